@@ -4,6 +4,8 @@ from support import ITERATED, REFERENCE, ROOT, assert_close, r_fit, r_table
 
 import manyvars
 from manyvars import UserError, datasets
+from manyvars.documents import Figure
+from manyvars.plots import groups as plots
 
 SLEEP = ROOT / "data" / "sleep.csv"
 OATS = REFERENCE / "data" / "mixed-oats.csv"
@@ -49,7 +51,7 @@ def test_a_singular_fit_is_flagged_and_reported():
 
 
 def test_without_a_formula_the_groups_get_intercepts():
-    short = run(response="Reaction", clustered_by="Subject")
+    short = run(response="Reaction", clustered_by="subject")
     long = run(formula="Reaction ~ Days + (1 | Subject)")
     pd.testing.assert_frame_equal(short.tables["coefficients"], long.tables["coefficients"])
 
@@ -108,3 +110,26 @@ def test_refusals(options, message):
 def test_a_wide_table_is_told_to_become_long():
     with pytest.raises(UserError, match="give each its own row"):
         run(datasets.depression(), formula="bdi.8m ~ treatment + (1 | patient)")
+
+
+def named_sleep():
+    data = datasets.sleep()
+    return data.assign(Subject="Ann Zq" + data["Subject"].astype(str))
+
+
+def test_no_group_is_named_anywhere(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(plots, "caterpillar", lambda effects, errors: drawn.extend(effects.index))
+    data = named_sleep()
+    report = run(data, formula=SLOPES, predict=data.head(3))
+    for block in report.body:
+        if isinstance(block, Figure) and block.name == "random-effects-1":
+            block.draw()
+    assert drawn == [f"row {first}" for first in range(1, 180, 10)]
+    assert report.tables["random_effects"]["level"].unique().tolist() == drawn
+    assert "Zq" not in report.text + "".join(table.to_csv() for table in report.tables.values())
+
+
+def test_groups_are_named_if_they_are_the_id():
+    report = run(named_sleep(), formula=SLOPES, id="Subject")
+    assert report.tables["random_effects"]["level"].iloc[0] == "Ann Zq308"

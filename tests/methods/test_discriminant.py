@@ -269,3 +269,13 @@ def test_rates_of_a_confusion_table():
     table = classes.confusion(list("aaabbc"), list("aabbab"))
     assert table.to_numpy().tolist() == [[2, 1, 0], [1, 1, 0], [0, 1, 0]]
     assert_close(classes.rates(table), [[3, 2 / 3, 2 / 3], [2, 1 / 2, 1 / 3], [1, 0, np.nan]])
+
+
+def test_a_rule_is_judged_by_its_own_priors():
+    rng = np.random.default_rng(0)
+    rare = np.arange(2000) < 200
+    x = pd.DataFrame({"x": rng.normal(size=len(rare)) + 0.9 * rare})
+    usual, equal = (discriminant.fit(x, rare, priors=p).flags for p in (None, "equal"))
+    assert [flag.code for flag in usual] == ["class_never_found", "no_better_than_guess"]
+    assert "finds under 10% of the rows of 'True'" in usual[0] and usual[0].option == "priors"
+    assert not equal  # its error is higher, but it finds two thirds of each class

@@ -38,7 +38,9 @@ def structure_bars(first: pd.DataFrame, second: pd.DataFrame, correlations: pd.S
         row[0].set_yticks(range(len(table)), marks.shorten(table.index, 28), parse_math=False)
         row[0].set(ylim=(len(table) - 0.5, -0.5), xlim=(-1.05, 1.05))
         row[-1].yaxis.set_label_position("right")
-        row[-1].set_ylabel(f"{name} set" if len(table) > 2 else "", color=colour, weight="bold")
+        row[-1].set_ylabel(
+            f"{name} set", color=colour, weight="bold", rotation=0, ha="left", va="center"
+        )
     for j, (ax, r) in enumerate(zip(panels[0], correlations, strict=True), 1):
         ax.set_title(f"Pair {j}: r = {r:.2f}", loc="center")
         ax.set_xticks([-1, -0.5, 0, 0.5, 1], ["−1", "", "0", "", "1"])

@@ -12,6 +12,7 @@ from manyvars.plots.style import BLUE, GREY, ORANGE, WIDTH
 _MOST_PATHS = 100
 _MOST_NAMED, _MOST_DRAWN = 30, 300  # groups
 _MOST_PANELS = 4
+_MOST_TICKS = 4  # values of a number, for each to get a tick of its own
 _Z = 1.96  # for 95% intervals
 
 
@@ -41,6 +42,8 @@ def paths(x: pd.Series, y: pd.Series, groups: np.ndarray, ax: Axes | None = None
     if across is not x:
         levels = x.cat.categories
         ax.set_xticks(range(len(levels)), marks.wrap(levels, 90 // len(levels)), parse_math=False)
+    elif len(occasions := rows["x"].unique()) <= _MOST_TICKS:
+        ax.set_xticks(occasions)
     if codes.max() >= _MOST_PATHS:
         marks.note(
             ax, f"The thin lines are a sample of {_MOST_PATHS} of {codes.max() + 1:,} groups."

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from manyvars import reading
 from manyvars.analyses import wording
-from manyvars.analyses.wording import count, number, p_value
+from manyvars.analyses.wording import count, names, number, p_value
 from manyvars.documents import Figure, Reference
 from manyvars.methods.normality import FAR_CHANCE
 from manyvars.plots import classification
@@ -45,6 +46,15 @@ def mardia_sentence(tests: pd.DataFrame) -> str:
     verdict = "rejected" if (tests["p_value"] < _LEVEL).any() else "did not reject"
     return f"""Mardia's tests {verdict} multivariate normality at the {_LEVEL:.0%} level (skewness:
     {skew}; kurtosis: {tails})."""
+
+
+def dependence_sentence(table: reading.Table) -> str:
+    """Admit that the tests ignore any people or groups that gave several rows."""
+    unused = [name for f in table.flags if f.code == "clusters_unused" for name in f.columns]
+    if not (found := unused if table.clusters is None else [table.clusters.name]):
+        return ""
+    return f"""These tests took the rows as independent, though they came in clusters
+    ({names(map(table.label, found))}), so the *p*-values may be far too small."""
 
 
 def outlier_sentence(outliers: pd.Series) -> str:

@@ -4,9 +4,48 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from manyvars.documents import Block, Figure, Table
+from manyvars import reading
+from manyvars.analyses.wording import literal
+from manyvars.documents import Block, Figure, Table, Text
+from manyvars.messages import Setting
 from manyvars.methods import classes
+from manyvars.methods.classes.clusters import Folds
 from manyvars.plots import classification
+
+
+def left_out(folds: Folds | None) -> str:
+    """What to call an error in rows that were left out."""
+    return "leave-one-out" if folds is None else "cross-validated"
+
+
+def validation(folds: Folds | None, table: reading.Table) -> str:
+    """Name the cross-validation, for the methods."""
+    if folds is None:
+        return "leave-one-out cross-validation"
+    return f"{len(folds)}-fold cross-validation that kept {_clusters(folds, table)} whole"
+
+
+def explained(folds: Folds | None, table: reading.Table, rows: str = "Each row") -> Text:
+    """Say how `rows` were predicted, and what that takes for granted."""
+    if folds is None:
+        return Text(
+            f"""{rows} was predicted from all the other rows (leave-one-out). That flatters the rule
+            if one person or site gave several rows: if so, name their column in """,
+            Setting("clustered_by"),
+            ".",
+        )
+    return Text(f"""
+        {rows} was predicted from other clusters only: {_clusters(folds, table)} were dealt into
+        {len(folds)} folds, and each fold was left out in turn. So the errors are those to expect
+        in a new cluster.
+    """)
+
+
+def _clusters(folds: Folds, table: reading.Table) -> str:
+    assert table.clusters is not None
+    return (
+        f"the {folds.cluster.max() + 1:,} clusters of {literal(table.label(table.clusters.name))}"
+    )
 
 
 def by_class(confusion: pd.DataFrame, rule: str, drawn: pd.Series | None = None) -> Iterable[Block]:

@@ -144,7 +144,7 @@ def checks(model: Canonical, table: reading.Table) -> Iterable[Block]:
         The tests need independent rows, and in a small sample at least one set that is normal. For
         both sets together, {assumptions.mardia_sentence(model.mardia)}
         {assumptions.outlier_sentence(model.outliers)} There are
-        {len(model.scores) / width:,.1f} rows for each column.
+        {number(len(model.scores) / width)} rows for each column.
     """)
     yield assumptions.distances_figure(model.distances, None, width, "")
 
@@ -188,7 +188,7 @@ def results(model: Canonical, table: reading.Table) -> Iterable[Block]:
     checked = f" ({validated} in cross-validation)" if pairs["validated"].notna().any() else ""
     yield Text(f"""
         {subject} {values}{checked}. {_tested(model)} {_described(model, table)} {_explained(model)}
-        {assumptions.mardia_sentence(model.mardia)}
+        {assumptions.mardia_sentence(model.mardia)} {assumptions.dependence_sentence(table)}
     """)
 
 

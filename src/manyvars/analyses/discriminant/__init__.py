@@ -24,6 +24,7 @@ SPEC = Spec(
             default="auto",
             allowed=("auto", "lda", "qda"),
         ),
+        options.CLUSTERED_BY,
         options.PREDICT,
     ),
     example={"files": ["iris.csv"], "response": "Species"},

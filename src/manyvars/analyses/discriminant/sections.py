@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from manyvars import reading
-from manyvars.analyses._classes import assumptions, axes
-from manyvars.analyses._classes.rates import by_class
+from manyvars.analyses._classes import assumptions, axes, rates
 from manyvars.analyses._classes.reading import named_columns
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, literal, number, p_value
@@ -27,19 +26,25 @@ request = named_columns
 def fit(table: reading.Table, settings: Settings) -> Discriminant:
     """Fit both rules."""
     assert table.y is not None
-    priors = _priors(settings["priors"])
-    return discriminant.fit(table.x, table.y, priors=priors, rule=settings["rule"])
+    chosen = {
+        "priors": _priors(settings["priors"]),
+        "rule": settings["rule"],
+        "seed": settings["seed"],
+    }
+    return discriminant.fit(table.x, table.y, clusters=table.clusters, **chosen)
 
 
 def prediction(model: Discriminant, table: reading.Table) -> Iterable[Block]:
     """The leave-one-out errors, overall and by class."""
     summary = model.summary()
     yield Heading("How well are the classes predicted?")
-    yield Text(f"""
+    yield Text("""
         Linear discriminant analysis (LDA) takes all classes to have the same variances and
-        correlations. Quadratic discriminant analysis (QDA) gives each class its own. Each row was
-        predicted by a model fitted to all the other rows (leave-one-out), and the error was
-        {_errors(model)}. Always guessing the largest class is wrong for
+        correlations. Quadratic discriminant analysis (QDA) gives each class its own.
+    """)
+    yield rates.explained(model.folds, table)
+    yield Text(f"""
+        The error was {_errors(model)}. Always guessing the largest class is wrong for
         {summary.at["Largest class", "error"]:.1%}. {_choice(model)}
     """)
     if not _proportional(model):
@@ -49,11 +54,12 @@ def prediction(model: Discriminant, table: reading.Table) -> Iterable[Block]:
         """)
     yield Table(
         summary.rename_axis("Rule"),
-        "Leave-one-out results. Balanced accuracy is the mean of the classes' recalls.",
+        f"""{rates.left_out(model.folds).capitalize()} results. Balanced accuracy is the mean of the
+        classes' recalls.""",
         ".1%",
         headers={"error": "Error", "balanced accuracy": "Balanced accuracy"},
     )
-    yield from by_class(model.confusions[model.rule], model.rule)
+    yield from rates.by_class(model.confusions[model.rule], model.rule)
 
 
 def separation(model: Discriminant, table: reading.Table) -> Iterable[Block]:
@@ -91,8 +97,8 @@ def checks(model: Discriminant, table: reading.Table) -> Iterable[Block]:
     yield Text(f"""
         LDA takes the classes to be normal, with equal covariance matrices.
         {assumptions.box_sentence(model.box_m, LEVEL)} {"" if model.box_m is None else caution}
-        {assumptions.outlier_sentence(model.outliers)} Leave-one-out errors need neither
-        assumption, only independent rows. The *p*-values and the posterior probabilities need both.
+        {assumptions.outlier_sentence(model.outliers)} The error rates need neither assumption.
+        The *p*-values and the posterior probabilities need both.
     """)
     yield assumptions.distances_figure(model.distances, model.actual, len(model.scaling), "class")
 
@@ -106,7 +112,8 @@ def methods(model: Discriminant, table: reading.Table) -> Iterable[Block]:
     rules, choice = "linear discriminant analysis (LDA; Fisher, 1936)", ""
     if "QDA" in model.rules:
         rules += " and its quadratic form (QDA)"
-        choice = f"""We preferred LDA unless QDA was right more often by McNemar's exact test
+        test = "exact test" if model.folds is None else "test, on the net gains of the clusters,"
+        choice = f"""We preferred LDA unless QDA was right more often by McNemar's {test}
         at the {CLEARLY:.0%} level."""
     if model.asked:
         choice = f"{model.rule} was chosen in advance as the rule to report."
@@ -115,7 +122,7 @@ def methods(model: Discriminant, table: reading.Table) -> Iterable[Block]:
         {count(len(model.scaling), "standardised predictor")} by {rules}, with
         {_stated_priors(model)}. {axes.coded(model.predictors, table.label)}
         The estimates follow Venables and Ripley (2002). We measured the
-        error by leave-one-out cross-validation. {choice}
+        error by {rates.validation(model.folds, table)}. {choice}
     """)
     yield Reference(
         "Fisher, R. A. (1936). The use of multiple measurements in taxonomic problems. "
@@ -131,14 +138,14 @@ def results(model: Discriminant, table: reading.Table) -> Iterable[Block]:
     """What it found."""
     summary, first = model.summary(), model.functions.iloc[0]
     yield Text(f"""
-        The leave-one-out error was {_errors(model)}, against
+        The {rates.left_out(model.folds)} error was {_errors(model)}, against
         {summary.at["Largest class", "error"]:.1%} for always predicting the largest class; the
         balanced accuracy of {model.rule} was {summary.at[model.rule, "balanced accuracy"]:.1%}.
         The class means {"differed" if first["p_value"] < LEVEL else "did not differ"}
         significantly ({_wilks(model)}). The first discriminant (LD1) had a canonical correlation
         of {first["canonical_correlation"]:.2f}.
         {axes.follows(model.axes, model.predictors.labels(table.label), "classes")}
-        {assumptions.box_sentence(model.box_m, LEVEL)}
+        {assumptions.box_sentence(model.box_m, LEVEL)} {assumptions.dependence_sentence(table)}
     """)
 
 

@@ -14,6 +14,7 @@ SPEC = Spec(
         Option("neighbours", "number", "how many vote (default: by leave-one-out)", shown="N"),
         options.METRIC,
         options.STANDARDISE,
+        options.CLUSTERED_BY,
         options.PREDICT,
     ),
     libraries=("scikit-learn",),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from manyvars import reading
-from manyvars.analyses._classes.rates import by_class
+from manyvars.analyses._classes import rates
 from manyvars.analyses._classes.reading import named_columns
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, literal, names
@@ -36,13 +36,13 @@ def fit(table: reading.Table, settings: Settings) -> Neighbours:
             columns=[name],
         )
     chosen = {name: settings[name] for name in ("neighbours", "standardise", "metric", "seed")}
-    return knn.fit(table.x, table.y, **chosen)
+    return knn.fit(table.x, table.y, clusters=table.clusters, **chosen)
 
 
 def how_many(model: Neighbours, table: reading.Table) -> Iterable[Block]:
     """The error for each k."""
     k, errors, guess = model.k, model.errors, model.majority_error
-    best = knn.best_k(errors)
+    best, kind = knn.best_k(errors), rates.left_out(model.folds)
     why = f"the best of {len(errors)} values tried"
     caution = "Since *k* was picked for its low error, new rows may fare a little worse."
     if not model.tuned:
@@ -54,12 +54,13 @@ def how_many(model: Neighbours, table: reading.Table) -> Iterable[Block]:
     if guess - model.error > 2 * model.standard_error:
         verdict = "The neighbours beat that by more than two standard errors."
     yield Heading("How many neighbours?")
-    yield Text(f"""
+    yield Text("""
         A row is given the commonest class among the *k* rows nearest to it. Any row as near as the
         *k*-th votes too, so the order of the rows does not matter.
-        Each row {f"in {_sample(model)}" if model.sampled else ""} was predicted from all the other
-        rows (leave-one-out).
-
+    """)
+    rows = f"Each row in {_sample(model)}" if model.sampled else "Each row"
+    yield rates.explained(model.folds, table, rows)
+    yield Text(f"""
         With *k* = {k}, {why}, the error is {model.error:{_form(model)}}, with a standard error
         of about {_points(model)} percentage points. Always guessing the largest class is wrong for
         {guess:.1%}. {verdict} {caution}
@@ -68,12 +69,12 @@ def how_many(model: Neighbours, table: reading.Table) -> Iterable[Block]:
         "errors",
         "The error for each *k*. Where the curve is flat, the choice matters little.",
         f"Line chart of the error against k, between {errors.min():.1%} and {errors.max():.1%}.",
-        lambda: classification.error_curves(errors.rename("Leave-one-out"), guess, k),
+        lambda: classification.error_curves(errors.rename(kind.capitalize()), guess, k),
     )
     shown = errors[errors.index.isin([*_TABLED, k])].to_frame("Error")
     yield Table(
         shown.rename(index=str).rename_axis("Neighbours"),
-        "The leave-one-out error for some values of *k*.",
+        f"The {kind} error for some values of *k*.",
         _form(model),
     )
 
@@ -89,7 +90,7 @@ def confused(model: Neighbours, table: reading.Table) -> Iterable[Block]:
         guessing would give {1 / len(recall):.1%}. {lots if tied else ""}
     """)
     drawn = model.left_out["actual"].value_counts(sort=False) if model.sampled else None
-    yield from by_class(model.confusion, f"the vote with *k* = {model.k}", drawn)
+    yield from rates.by_class(model.confusion, f"the vote with *k* = {model.k}", drawn)
 
 
 SECTIONS = (how_many, confused)
@@ -99,7 +100,7 @@ def methods(model: Neighbours, table: reading.Table) -> Iterable[Block]:
     """How the analysis was done."""
     assert table.y is not None
     scale = "standardised" if model.standardise else "unstandardised"
-    sample = f""", predicting {_sample(model)}, each from all the others, and weighting each by
+    sample = f""", predicting {_sample(model)} and weighting each by
         the number of rows for which it stood"""
     chosen = f"We took the *k* from 1 to {model.errors.index[-1]} with the lowest error."
     yield Text(f"""
@@ -107,7 +108,7 @@ def methods(model: Neighbours, table: reading.Table) -> Iterable[Block]:
         {count(len(model.predictors.sources), f"{scale} predictor")} by *k*-nearest neighbours
         (Cover & Hart, 1967), with {model.metric.capitalize()} distance. All neighbours tied at
         the *k*-th distance voted, and tied votes favoured no class. We estimated the error by
-        leave-one-out cross-validation{sample if model.sampled else ""}.
+        {rates.validation(model.folds, table)}{sample if model.sampled else ""}.
         {chosen if model.tuned else "The value of *k* was set in advance."}
     """)
     yield Reference(

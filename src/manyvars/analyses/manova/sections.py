@@ -188,7 +188,7 @@ def results(model: Manova, table: reading.Table) -> Iterable[Block]:
         of {model.axes.functions["canonical_correlation"].iloc[0]:.2f}.
         {axes.follows(model.axes, labels, "groups")}
         {assumptions.box_sentence(model.box_m, BOX_LEVEL)}
-        {assumptions.mardia_sentence(model.mardia)}
+        {assumptions.mardia_sentence(model.mardia)} {assumptions.dependence_sentence(table)}
     """)
 
 

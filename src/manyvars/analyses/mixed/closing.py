@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from manyvars import reading
 from manyvars.analyses._coefficients import effects, sentences
 from manyvars.analyses._coefficients.terms import Terms
-from manyvars.analyses.mixed.groups import layout, spread
+from manyvars.analyses.mixed.groups import layout, shares, spread
 from manyvars.analyses.mixed.naming import effect_labels, grouping_label, terms_of
 from manyvars.analyses.regression.wording import typical
 from manyvars.analyses.wording import f_test, listing, literal, names, number, p_value
@@ -73,8 +73,9 @@ def results(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     codes = dict.fromkeys(flag.code for flag in model.flags)
     yield Text(f"""
         {spread(model, table)} The groups held {fit["icc"]:.0%} of the variance left by the fixed
-        effects. The marginal *R*² was {number(fit["marginal_r_squared"], 3)}, and the conditional
-        *R*² {number(fit["conditional_r_squared"], 3)}.
+        effects. {shares(model, table)} The marginal *R*² was
+        {number(fit["marginal_r_squared"], 3)}, and the conditional *R*²
+        {number(fit["conditional_r_squared"], 3)}.
         {" ".join(_CAVEATS[code] for code in codes if code in _CAVEATS)}
     """)
 
@@ -110,4 +111,4 @@ def _tests(model: MixedModel, terms: Terms) -> str:
         f"{literal(terms.term(term))}, {f_test(*row)}"
         for term, row in zip(positions, model.tests.to_numpy(), strict=True)
     ]
-    return f"The type II tests were: {'; '.join(found)}."
+    return f"The type II {'tests were' if len(found) > 1 else 'test was'}: {'; '.join(found)}."

@@ -53,8 +53,8 @@ def structure(model: MixedModel, table: reading.Table) -> Iterator[Block]:
             )
             yield Figure(
                 "groups",
-                f"The data, before any model. Each thin line is one group of "
-                f"{_emphasised(grouping, table)}, and the thick line joins the means of all rows.",
+                f"The data, before any model. Each thin line joins the means of one group of "
+                f"{_emphasised(grouping, table)}, and the thick line those of all rows.",
                 f"Lines of {y.name} against {x.name}, one for each group.",
                 partial(plots.paths, x, y, grouping.fitted.codes),
             )
@@ -94,37 +94,61 @@ def variation(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     what = "on average, as slopes make it vary" if slopes else "the intraclass correlation"
     yield Text(f"""
         Of the variance that the fixed effects leave, {fit["icc"]:.0%} lies between groups ({what}).
+        {shares(model, table)}
         The fixed effects explain {fit["marginal_r_squared"]:.1%} of all the variance (the marginal
         *R*²), and together with the groups {fit["conditional_r_squared"]:.1%} (the conditional
         *R*²).
     """)
     varying = [part for part in model.random.values() if part.sds.any()]
     for i, part in enumerate(varying[:_MOST_FIGURES], 1):
-        effects = part.effects.set_axis(effect_labels(part.grouping, table), axis=1)
-        effects = effects.rename_axis(grouping_label(part.grouping, table))
+        grouping = part.grouping
+        names = model.group_names(grouping).rename(grouping_label(grouping, table))
+        effects, errors = (
+            pd.DataFrame(values.to_numpy(), names, effect_labels(grouping, table))
+            for values in (part.effects, part.errors)
+        )
+        unnamed = """Groups may be people, so the report and `random_effects.csv` call each after
+            its first row in the data."""
         yield Figure(
             f"random-effects-{i}",
-            f"The groups of {_emphasised(part.grouping, table)}: each one's predicted departure "
-            "from the average, with a 95% interval. Predictions are shrunk towards zero, most for "
-            "the groups with the fewest rows.",
+            f"""The groups of {_emphasised(grouping, table)}: each one's predicted departure from
+            the average, with a 95% interval. Predictions are shrunk towards zero, most for the
+            groups with the fewest rows. {unnamed if grouping.name in model.unnamed else ""}""",
             f"Dot plot of the predicted effects of {len(effects):,} groups, with intervals.",
-            partial(plots.caterpillar, effects, part.errors.set_axis(effects.columns, axis=1)),
+            partial(plots.caterpillar, effects, errors),
         )
 
 
 def spread(model: MixedModel, table: reading.Table) -> str:
     """The SDs, as a sentence for the results."""
     parts = [
-        listing(
-            f"{number(sd)} for {literal(effect)}"
-            for effect, sd in zip(effect_labels(part.grouping, table), part.sds, strict=True)
-        )
-        + f" between the groups of {_emphasised(part.grouping, table)}"
+        f"{_sds(part, table)} between the groups of {_emphasised(part.grouping, table)}"
         + _only_correlation(part)
         for part in model.random.values()
     ]
     residual = number(model.statistics["sigma"])
-    return f"The SDs were {'; '.join(parts)}; and {residual} for the residuals."
+    last = "; and" if len(model.variances) > 2 else " and"
+    return f"The SDs were {'; '.join(parts)}{last} {residual} for the residuals."
+
+
+def shares(model: MixedModel, table: reading.Table) -> str:
+    """With several groupings, a sentence on each one's part of the variance that is left."""
+    if len(model.random) == 1:
+        return ""
+    variances = [part.mean_variance for part in model.random.values()]
+    total = sum(variances) + model.statistics["sigma"] ** 2
+    each = (
+        f"{variance / total:.0%} for {_emphasised(grouping, table)}"
+        for variance, grouping in zip(variances, model.groupings, strict=True)
+    )
+    return f"By grouping, that is {listing(each)}."
+
+
+def _sds(part: Variation, table: reading.Table) -> str:
+    if part.grouping.names == [INTERCEPT]:
+        return number(part.sds.iloc[0])
+    effects = zip(effect_labels(part.grouping, table), part.sds, strict=True)
+    return listing(f"{number(sd)} for {literal(effect)}" for effect, sd in effects)
 
 
 def _only_correlation(part: Variation) -> str:

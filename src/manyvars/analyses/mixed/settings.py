@@ -1,6 +1,7 @@
 """From the settings to the columns that are read, and to the fit."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from manyvars import reading
@@ -14,6 +15,7 @@ from manyvars.methods import design, mixed
 from manyvars.methods._glm.additions import few_whole_numbers
 from manyvars.methods._shared.wording import some
 from manyvars.methods.mixed import MixedModel, notation
+from manyvars.reading.names import Header
 
 _MOST_RECODED = 2  # columns that are fitted again as categories
 
@@ -52,14 +54,22 @@ def request(settings: Settings) -> dict[str, Any]:
 
 
 def fit(table: reading.Table, settings: Settings) -> MixedModel:
-    """Fit the formulas or, without any, all the predictors with an intercept for each group."""
-    assert table.y is not None
+    """Fit the model. Groups may be people, so only those of the id are named in the report."""
     if formulas := settings["formula"]:
         checked([_plain(one) for one in _read(formulas)], table)
-        return mixed.fit(table.x, table.y, formula=formulas)
-    named = settings["clustered_by"] in table.x
+    else:
+        formulas = _intercepts(table, settings["clustered_by"])
+    model = mixed.fit(table.x, table.y, formula=formulas)
+    unnamed = [g.name for g in model.groupings if g.columns != (table.schema.id,)]
+    return replace(model, unnamed=unnamed)
+
+
+def _intercepts(table: reading.Table, clustered_by: str | None) -> str:
+    """The formula with all the predictors, and an intercept for each group."""
+    assert table.y is not None
+    named = clustered_by not in (None, "none")
     found = "group" if table.clusters is None else table.clusters.name
-    grouping = settings["clustered_by"] if named else found
+    grouping = Header(table.x).find(clustered_by) if named else found
     fixed = design.additive(table.x.columns.drop(grouping, errors="ignore"), table.y.name)
     formula = f"{fixed.text} + (1 | {design.quoted(grouping)})"
     if not named:
@@ -69,7 +79,7 @@ def fit(table: reading.Table, settings: Settings) -> MixedModel:
             ". Independent rows suit regression.",
             code="no_random_term",
         )
-    return mixed.fit(table.x, table.y, formula=formula)
+    return formula
 
 
 def maybe_categories(model: MixedModel, table: reading.Table) -> Iterator[Block]:

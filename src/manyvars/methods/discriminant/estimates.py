@@ -91,7 +91,7 @@ def priors_of(classes: pd.Categorical, priors: Priors) -> pd.Series:
             Setting("priors"),
             " must be 'proportional', 'equal', or positive numbers that sum to 1, one each for "
             + listing(names, "'{}'")
-            + ".",
+            + ". Write them with decimal points, as in A=0.2,B=0.8.",
             code="bad_priors",
         )
     return pd.Series(values / values.sum(), names)

@@ -6,24 +6,29 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import bdtr
 
 from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.methods import normality
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods.classes import confusion, rates
+from manyvars.methods.classes.clusters import Folds
 from manyvars.methods.classes.inputs import classes_of, code_flags, size_flags
 from manyvars.methods.classes.predictors import Predictors, collinearity_flags
 from manyvars.methods.classes.results import result_flags
 from manyvars.methods.discriminant.estimates import Priors
-from manyvars.methods.discriminant.normal import Rule, lda, leave_one_out, most_probable, qda
+from manyvars.methods.discriminant.normal import Rule, lda, most_probable, qda
 from manyvars.methods.discriminant.spread import Axes, axes_of, box_m
+from manyvars.methods.discriminant.validation import leave_folds_out, leave_one_out, mcnemar
 from manyvars.methods.model import SEED, Predictor, Transformer
 
 RULES = ("auto", "lda", "qda")
 CLEARLY = 0.05  # the p-value of McNemar's test below which QDA is taken in place of LDA
 QDA_ROWS = 3  # for each column, in the smallest class, below which QDA is flagged as unstable
+_UNCLUSTERED = (
+    "Only the error rates, and the choice between LDA and QDA, allow for the clusters. Wilks's and "
+    "Box's tests take the rows as independent, so their p-values may be far too small."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,8 +59,10 @@ class Discriminant(Predictor, Transformer):
         The fits, by "LDA" and, if it could be fitted, "QDA".
     posteriors, confusions : dict of DataFrame
         For each rule, the leave-one-out probabilities and confusion table.
+    folds : Folds or None
+        The folds that were left out in place of single rows, if the rows come in clusters.
     mcnemar : float
-        The p-value of McNemar's exact test that the two rules are right equally often.
+        The p-value of McNemar's test that the two rules are right equally often.
     better : str
         "QDA" if it is right more often with p below 0.05, or else "LDA".
     rule : str
@@ -79,6 +86,7 @@ class Discriminant(Predictor, Transformer):
     rules: dict[str, Rule]
     posteriors: dict[str, pd.DataFrame]
     confusions: dict[str, pd.DataFrame]
+    folds: Folds | None = field(repr=False)
     mcnemar: float
     better: str
     rule: str
@@ -158,7 +166,13 @@ class Discriminant(Predictor, Transformer):
 
 
 def fit(
-    x: pd.DataFrame, y: ArrayLike, *, priors: Priors = None, rule: str = "auto", seed: int = SEED
+    x: pd.DataFrame,
+    y: ArrayLike,
+    *,
+    priors: Priors = None,
+    rule: str = "auto",
+    clusters: ArrayLike | None = None,
+    seed: int = SEED,
 ) -> Discriminant:
     """Fit LDA and QDA, and judge both by leave-one-out.
 
@@ -172,8 +186,11 @@ def fit(
         As for `lda`.
     rule : {"auto", "lda", "qda"}, default "auto"
         The rule that predicts new rows. "auto" takes LDA, unless QDA is clearly better.
+    clusters : array-like, optional
+        The person or group that each row belongs to. Ten folds of whole clusters are then left out
+        in turn, and not single rows.
     seed : int, default 1
-        Taken by every method. Nothing here is random.
+        Seeds those folds.
 
     Returns
     -------
@@ -199,13 +216,18 @@ def fit(
     squares = linear.distances(x).to_numpy()[np.arange(len(x)), classes.codes]
     distances = pd.Series(np.sqrt(squares), x.index)
     outliers = normality.outliers(distances, x.shape[1], counts[classes.codes], len(counts))
-    posteriors = {name: leave_one_out(one, x, classes) for name, one in rules.items()}
+    if clusters is None:
+        folds = None
+        posteriors = {name: leave_one_out(one, x, classes) for name, one in rules.items()}
+    else:
+        folds = Folds.of(x, classes, clusters, seed)
+        posteriors = {name: leave_folds_out(one, x, classes, folds) for name, one in rules.items()}
+        flags += [*folds.flags(classes), Flag("tests_unclustered", _UNCLUSTERED)]
     confusions = {name: confusion(classes, most_probable(p)) for name, p in posteriors.items()}
-    better, mcnemar = _better(posteriors, classes.codes)
+    better, p_value = _better(posteriors, classes.codes, folds)
 
-    equal = " To weigh the classes alike, use ", Setting("priors", "equal"), "."
     chosen = better if rule == "auto" else rule.upper()
-    flags += result_flags(confusions[chosen], chosen, *(equal if np.ptp(linear.priors) else ()))
+    flags += result_flags(confusions[chosen], chosen, linear.priors)
     flags += collinearity_flags(axes.inflation, "Within classes, other columns", "discriminants")
     rough = "The error rates still hold, but the posterior probabilities and tests are only rough."
     deviations = x.to_numpy() - linear.means.to_numpy()[classes.codes]
@@ -231,7 +253,8 @@ def fit(
         rules=rules,
         posteriors=posteriors,
         confusions=confusions,
-        mcnemar=mcnemar,
+        folds=folds,
+        mcnemar=p_value,
         better=better,
         rule=chosen,
         asked=rule != "auto",
@@ -242,11 +265,13 @@ def fit(
     )
 
 
-def _better(posteriors: dict[str, pd.DataFrame], codes: np.ndarray) -> tuple[str, float]:
-    """The rule to prefer, and the p-value of McNemar's exact test between the two."""
+def _better(
+    posteriors: dict[str, pd.DataFrame], codes: np.ndarray, folds: Folds | None
+) -> tuple[str, float]:
+    """The rule to prefer, and the p-value of McNemar's test between the two."""
     if "QDA" not in posteriors:
         return "LDA", np.nan
     linear, quadratic = (p.to_numpy().argmax(axis=1) == codes for p in posteriors.values())
-    losses, gains = (linear & ~quadratic).sum(), (quadratic & ~linear).sum()
-    p = min(1.0, 2 * bdtr(min(losses, gains), losses + gains, 0.5))
-    return "QDA" if gains > losses and p < CLEARLY else "LDA", p
+    gains = quadratic.astype(np.int8) - linear
+    p = mcnemar(gains, folds)
+    return "QDA" if gains.sum() > 0 and p < CLEARLY else "LDA", p

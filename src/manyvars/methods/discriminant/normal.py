@@ -18,7 +18,6 @@ from manyvars.methods.discriminant.estimates import (
     sphere_of,
 )
 
-_SINGULAR = 1e-10  # MASS's floor for the share of a determinant left when a row is removed
 _BLOCK = 2048  # rows
 
 
@@ -91,7 +90,7 @@ class Rule:
         DataFrame
             A column for each class.
         """
-        return self._bayes(self.distances(x).to_numpy(), x.index)
+        return self.bayes(self.distances(x).to_numpy(), x.index)
 
     def predict(self, x: pd.DataFrame) -> pd.Series:
         """Give the most probable class of each row.
@@ -108,8 +107,22 @@ class Rule:
         """
         return most_probable(self.posterior(x))
 
-    def _bayes(self, deviance: np.ndarray, index: pd.Index) -> pd.DataFrame:
-        joint = np.log(self.priors.to_numpy()) + self.log_heights - deviance / 2
+    def bayes(self, squares: np.ndarray, index: pd.Index) -> pd.DataFrame:
+        """Turn distances into the probability of each class, by Bayes's theorem.
+
+        Parameters
+        ----------
+        squares : ndarray
+            Squared Mahalanobis distances, with a column for each class.
+        index : Index
+            Names the rows.
+
+        Returns
+        -------
+        DataFrame
+            A column for each class.
+        """
+        joint = np.log(self.priors.to_numpy()) + self.log_heights - squares / 2
         joint -= joint.max(axis=1, keepdims=True)
         np.exp(joint, out=joint)
         joint /= joint.sum(axis=1, keepdims=True)
@@ -157,46 +170,6 @@ def qda(x: pd.DataFrame, y: ArrayLike, priors: Priors = None) -> Rule:
     classes = classes_of(x, y)
     means, parts = centred(x, classes)
     return Rule(priors_of(classes, priors), means, own_spheres(parts, means, "class"))
-
-
-def leave_one_out(model: Rule, x: pd.DataFrame, y: ArrayLike) -> pd.DataFrame:
-    """Give each row's posterior from the model refitted without that row, in closed form.
-
-    Parameters
-    ----------
-    model : Rule
-        From `lda` or `qda`. As in MASS, its priors stay those of all rows.
-    x, y
-        What it was fitted on.
-
-    Returns
-    -------
-    DataFrame
-        A column for each class.
-    """
-    codes = classes_of(x, y).codes.astype(int)
-    own = np.arange(len(x)), codes
-    distances = model.distances(x).to_numpy().copy("F")
-    near, size = distances[own], np.bincount(codes).astype(float)
-    df = np.maximum(np.full(len(size), len(x) - len(size)) if model.pooled else size - 1, 1)
-
-    # Removing a row changes a covariance matrix by a matrix of rank one (Sherman and Morrison).
-    grow = size / np.maximum(size - 1, 1)
-    shrink = np.where(size > 1, np.maximum(df - 1, _SINGULAR) / df, 1)
-    pull = (grow / df)[codes]
-    left = np.maximum(1 - pull * near, _SINGULAR)
-    to_own = (shrink * grow**2)[codes] * near / left
-    if model.pooled:
-        centres = (model.means - model.means.mean()).to_numpy() @ model.spheres[0]
-        for column, centre in zip(distances.T, centres, strict=True):
-            product = (column + near - squared_lengths(centres - centre)[codes]) / 2
-            column += pull / left * product**2
-            column *= shrink[codes]
-    else:
-        to_own += np.log(left) - x.shape[1] * np.log(shrink)[codes]
-    # Without this row, its class may have no mean (LDA) or no spread (QDA) left.
-    distances[own] = np.where((size > (1 if model.pooled else 2))[codes], to_own, np.inf)
-    return model._bayes(distances, x.index)
 
 
 def most_probable(posterior: pd.DataFrame) -> pd.Series:

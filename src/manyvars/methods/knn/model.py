@@ -12,6 +12,7 @@ from manyvars.methods._shared.checks import require_numbers, require_rows
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods._shared.wording import unit_flags
 from manyvars.methods.classes import confusion, rates
+from manyvars.methods.classes.clusters import Folds
 from manyvars.methods.classes.inputs import classes_of, code_flags, size_flags
 from manyvars.methods.classes.predictors import Predictors
 from manyvars.methods.classes.results import result_flags
@@ -41,13 +42,14 @@ class Neighbours(Predictor):
         The error of always guessing the largest class.
     left_out : DataFrame
         For each row that was predicted from the others: `actual`, `predicted`, `vote_share`,
-        `voters`, `tied`, and the `weight`, or number of rows for which it stands.
+        `voters`, `tied`, and the `weight`, or number of rows for which it stands; with clusters,
+        also the number of its `cluster`.
     confusion : DataFrame
         Those rows' weights, summed by actual and predicted class.
     metric, standardise, seed
         As given.
-    library : str
-        The library that searched.
+    folds : Folds or None
+        The folds that were left out in place of single rows, if the rows come in clusters.
     """
 
     n: int
@@ -60,7 +62,7 @@ class Neighbours(Predictor):
     metric: str
     standardise: bool
     seed: int
-    library: str
+    folds: Folds | None = field(repr=False)
     voters: Voters = field(repr=False)
     predictors: Predictors = field(repr=False)
 
@@ -84,9 +86,14 @@ class Neighbours(Predictor):
 
     @property
     def standard_error(self) -> float:
-        """The binomial standard error of `error`: a rough guide, as rows share their voters."""
-        effective_rows = self.n**2 / (self.left_out["weight"] ** 2).sum()  # Kish's
-        return float(np.sqrt(self.error * (1 - self.error) / effective_rows))
+        """That of `error`, allowing for any clusters: a rough guide, as rows share their voters."""
+        rows = self.left_out
+        if self.folds is None:
+            effective_rows = self.n**2 / (rows["weight"] ** 2).sum()  # Kish's
+            return float(np.sqrt(self.error * (1 - self.error) / effective_rows))
+        excess = rows["weight"] * ((rows["predicted"] != rows["actual"]) - self.error)
+        totals = excess.groupby(rows["cluster"]).sum()
+        return float(np.sqrt(len(totals)) * totals.std() / self.n)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Give the result tables."""
@@ -126,6 +133,7 @@ def fit(
     k_max: int = 50,
     standardise: bool = True,
     metric: str = "euclidean",
+    clusters: ArrayLike | None = None,
     seed: int = SEED,
 ) -> Neighbours:
     """Find the leave-one-out error for every k up to `k_max`, and predict each row from the others.
@@ -148,8 +156,11 @@ def fit(
         Whether to divide each column by its SD.
     metric : {"euclidean", "manhattan"}, default "euclidean"
         The distance.
+    clusters : array-like, optional
+        The person or group that each row belongs to. Ten folds of whole clusters are then left out
+        in turn, and not single rows.
     seed : int, default 1
-        Seeds the lots that settle tied votes, and any sample.
+        Seeds the lots that settle tied votes, and any sample or folds.
 
     Returns
     -------
@@ -160,14 +171,16 @@ def fit(
     predictors = Predictors.of(x, every_level=True)
     x, n = predictors.numbers(x), len(x)
     require_numbers(x)
-    ks = up_to(min(k_max, n - 1), n - 1)
+    folds = None if clusters is None else Folds.of(x, classes, clusters, seed)
+    most = n - (1 if folds is None else int(np.bincount(folds.fold).max()))  # voters for any row
+    ks = up_to(min(k_max, most), most)
     if neighbours is not None:
-        ks = np.union1d(ks, up_to(neighbours, n - 1)[-1])
+        ks = np.union1d(ks, up_to(neighbours, most)[-1])
     voters, rng = Voters(x, classes, metric, standardise), np.random.default_rng(seed)
     lots = rng.random(len(voters.points))
     rows, weights = sampling.choose(voters, classes.codes, len(ks), rng)
     actual = classes[rows]
-    tally, places, path = leave_out(voters, rows, actual.codes, ks, weights)
+    tally, places, path = leave_out(voters, rows, ks, weights, folds)
 
     k = int(neighbours or best_k(path))
     tally = tally[places, path.index.get_loc(k)]
@@ -175,13 +188,16 @@ def fit(
     left_out = _outcomes(pd.Categorical.from_codes(winners, classes.categories), tally)
     left_out.insert(0, "actual", actual)
     left_out = left_out.assign(weight=weights).set_axis(x.index[rows])
+    if folds is not None:
+        left_out["cluster"] = folds.cluster[rows] + 1
     table = confusion(actual, left_out["predicted"], weights if len(rows) < n else None)
     flags = [
         *_sample_flags(left_out, n),
         *code_flags(x),
         *size_flags(classes),
+        *([] if folds is None else folds.flags(classes)),
         *result_flags(table, f"The vote with k = {k}"),
-        *_vote_flags(path, k, left_out, n),
+        *_vote_flags(path, k, left_out, most),
         *([] if standardise else unit_flags(x)),
     ]
     return Neighbours(
@@ -195,7 +211,7 @@ def fit(
         metric=metric,
         standardise=standardise,
         seed=seed,
-        library=voters.library,
+        folds=folds,
         voters=voters,
         predictors=predictors,
         flags=flags,
@@ -225,11 +241,11 @@ def _sample_flags(left_out: pd.DataFrame, n: int) -> list[Flag]:
     return [Flag("sampled", text)]
 
 
-def _vote_flags(path: pd.Series, k: int, left_out: pd.DataFrame, n: int) -> list[Flag]:
+def _vote_flags(path: pd.Series, k: int, left_out: pd.DataFrame, most: int) -> list[Flag]:
     flags = []
-    if k == path.index[-1] == best_k(path) < n - 1 and path[k] < path.iloc[:-1].min():
+    if k == path.index[-1] == best_k(path) < most and path[k] < path.iloc[:-1].min():
         text = f"The error is lowest at the largest k tried ({k}). Try a larger one, such as "
-        flags.append(Flag("largest_k", text, Setting("neighbours", min(2 * k, n - 1, 1000)), "."))
+        flags.append(Flag("largest_k", text, Setting("neighbours", min(2 * k, most, 1000)), "."))
     if (typical := left_out["voters"].median()) >= 2 * k:
         text = (
             f"Many rows lie at equal distances, so a typical vote has {typical:,.0f} voters, not "

@@ -26,8 +26,9 @@ def choose(
     own, or its precision would rest on a few rows of great weight.
     """
     n, g, searches = len(codes), len(voters.classes), np.count_nonzero(voters.counts)
-    affordable = searches * voters.effort <= _QUICK and searches * ks * g <= _MOST_VOTES
-    if searches <= ALWAYS_WHOLE or affordable:
+    if searches <= ALWAYS_WHOLE or (
+        searches * ks * g <= _MOST_VOTES and searches * voters.effort <= _QUICK
+    ):
         return np.arange(n), np.ones(n)
     least = min(_RARE, SAMPLE // g)
     rare = (np.bincount(codes) <= kept_whole(g))[codes]

@@ -4,7 +4,8 @@ Identical rows are merged into one point with a count for each class, so that th
 the number of distinct points however many rows tie.
 """
 
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from manyvars.methods._shared.wording import some
 _TIED = 1e-7  # distances this close, relatively, differ only by rounding
 _ROUNDING = 1e-13  # the same for distances near 0, relative to the spread of the points
 _TREE_COLUMNS = 9  # with more columns, a k-d tree is slower than trying every point
+_SMALL = 1e8  # points squared times columns: then a tree is done before scikit-learn has loaded
 _THREADED = 2000  # rows from which a search uses every core
 _BLOCK = 2_000_000  # numbers held at a time
 
@@ -48,27 +50,30 @@ class Voters:
             self.origin, sd = moments(x)
             self.unit = np.where(np.ptp(values, axis=0) > 0, sd, 1)
         self.points, self.places = distinct(self._scale(values))
-        self.counts = count(self.places, classes.codes, (len(self.points), len(self.classes)))
+        self.codes = classes.codes
+        self.counts = count(self.places, self.codes, (len(self.points), len(self.classes)))
         # An order of the classes that comes from where their rows lie, not from their names.
         marks = np.random.default_rng(0).random(len(self.points))[self.places]
         self.ranks = np.bincount(classes.codes, marks).argsort().argsort()
         self.centre, self.spread = self.points.mean(axis=0), self.points.std(axis=0).max()
-        self.library = "scipy" if x.shape[1] <= _TREE_COLUMNS else "scikit-learn"
-        if self.library == "scipy":
-            from scipy.spatial import KDTree
+        n, p = self.points.shape
+        self._in_tree = p <= _TREE_COLUMNS or n * n * p <= _SMALL
+        self._index = self._indexed()
 
-            self._index: Any = KDTree(self.points, leafsize=32, balanced_tree=False)
-        else:
-            from sklearn.neighbors import NearestNeighbors
-
-            self._index = NearestNeighbors(algorithm="brute", metric=metric)
-            self._index.fit(self.points - self.centre)
+    def without(self, rows: np.ndarray) -> Self:
+        """The voters but for the marked rows, on the same scale."""
+        rest = copy(self)
+        present, rest.places = np.unique(self.places[~rows], return_inverse=True)
+        rest.points, rest.codes = self.points[present], self.codes[~rows]
+        rest.counts = count(rest.places, rest.codes, (len(present), len(self.classes)))
+        rest._index = rest._indexed()
+        return rest
 
     @property
     def effort(self) -> float:
         """Roughly the microseconds of one search for 50 neighbours, as measured on normal data."""
         n, p = self.points.shape
-        if self.library == "scipy":
+        if self._in_tree:
             return 10 + 2.6 * 1.6**p
         return 20 + n * (0.002 + p * (0.00005 if self.power == 2 else 0.0007))
 
@@ -80,7 +85,7 @@ class Voters:
 
     def nearest(self, new: np.ndarray, m: int) -> np.ndarray:
         """The places of the `m` points nearest to each new one."""
-        if self.library == "scipy":
+        if self._in_tree:
             workers = -1 if len(new) > _THREADED else 1
             return self._index.query(new, m, p=self.power, workers=workers)[1].reshape(len(new), m)
         return self._index.kneighbors(new - self.centre, m, return_distance=False)
@@ -110,6 +115,15 @@ class Voters:
         order = self.ranks.argsort()
         so_far = leading(tally[:, order]).cumsum(axis=1, dtype=np.int16)
         return order[(so_far > (lots * so_far[:, -1])[:, None]).argmax(axis=1)]
+
+    def _indexed(self) -> Any:
+        if self._in_tree:
+            from scipy.spatial import KDTree
+
+            return KDTree(self.points, leafsize=32, balanced_tree=False)
+        from sklearn.neighbors import NearestNeighbors
+
+        return NearestNeighbors(algorithm="brute", p=self.power).fit(self.points - self.centre)
 
     def _scale(self, values: np.ndarray) -> np.ndarray:
         scaled = values - self.origin

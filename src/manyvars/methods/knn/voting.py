@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from manyvars.errors import UserError
 from manyvars.methods._shared.checks import require_same_rows
+from manyvars.methods.classes.clusters import Folds
 from manyvars.methods.classes.inputs import categorical, classes_of
 from manyvars.methods.knn.search import Voters, count, leading
 from manyvars.methods.model import SEED
@@ -48,7 +49,7 @@ def errors(
     voters = Voters(x, classes, metric, standardise)
     if test is None:
         ks = up_to(k_max, len(x) - 1)
-        return leave_out(voters, np.arange(len(x)), classes.codes, ks, np.ones(len(x)))[2]
+        return leave_out(voters, np.arange(len(x)), ks, np.ones(len(x)))[2]
     require_same_rows(*test)
     ks, actual = up_to(k_max, len(x)), categorical(test[1])
     points, places = voters.locate(test[0])
@@ -158,14 +159,32 @@ def up_to(k: int, most: int) -> np.ndarray:
 
 
 def leave_out(
-    voters: Voters, rows: np.ndarray, codes: np.ndarray, ks: np.ndarray, weights: np.ndarray
+    voters: Voters,
+    rows: np.ndarray,
+    ks: np.ndarray,
+    weights: np.ndarray,
+    folds: Folds | None = None,
 ) -> tuple[np.ndarray, np.ndarray, pd.Series]:
-    """The others' votes on each distinct (point, class), each row's place in those, the errors."""
-    g = len(voters.classes)
-    cells, places = np.unique(voters.places[rows] * g + codes, return_inverse=True)
-    tally = voters.tally(voters.points[cells // g], ks + 1)
-    tally[np.arange(len(cells)), :, cells % g] -= 1  # a row does not vote for itself
-    counts = np.bincount(places * g + codes, weights, len(cells) * g).reshape(-1, g)
+    """The votes on these rows by all the others, or by those of the other `folds`.
+
+    Identical rows share one search, so it gives the distinct votes, each row's place among them,
+    and the errors.
+    """
+    g, codes = len(voters.classes), voters.codes[rows]
+    keys = voters.places[rows] * g + codes
+    keys = keys if folds is None else keys * len(folds) + folds.fold[rows]
+    _, first, places = np.unique(keys, return_index=True, return_inverse=True)
+    points = voters.points[voters.places[rows[first]]]
+    if folds is None:
+        tally = voters.tally(points, ks + 1)
+        tally[np.arange(len(first)), :, codes[first]] -= 1  # a row does not vote for itself
+    else:
+        tally = np.empty((len(first), len(ks), g), np.int32)
+        for fold in range(len(folds)):
+            held = folds.fold == fold
+            own = held[rows[first]]
+            tally[own] = voters.without(held).tally(points[own], ks)
+    counts = np.bincount(places * g + codes, weights, len(first) * g).reshape(-1, g)
     return tally, places, _errors(tally, counts, weights.sum(), ks)
 
 

@@ -124,13 +124,15 @@ def _missed(model: MixedModel, grouping: Grouping) -> Iterator[Flag]:
     if found.empty:
         return
     cure: list[Part] = ["The groups have too few rows for another random effect."]
-    if grouping.fitted.groups * (len(grouping.names) + 1) < len(model.response):
+    if grouping.fitted.groups < FEW_GROUPS:
+        cure = ["So few groups suit a fixed term, with an interaction for each such effect."]
+    elif grouping.fitted.groups * (len(grouping.names) + 1) < len(model.response):
         formula = model.notation.adding(grouping.terms[0], found.index[0])
         cure = ["Add a random slope: ", Setting("formula", formula), "."]
     yield Flag(
         "missing_slope",
-        f"The effect of {some(found.index)} differs between the groups of '{grouping.name}', and "
-        "the model does not allow for that. Its standard error may be too small by a factor of "
+        f"The groups of '{grouping.name}' differ in the effect of {some(found.index)}, and the "
+        "model does not allow for that. The standard error may be too small by a factor of "
         f"{'up to' if len(found) > 1 else 'about'} {found['ratio'].iloc[0]:.1f}. ",
         *cure,
         columns=grouping.columns,

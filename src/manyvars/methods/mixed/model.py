@@ -53,6 +53,8 @@ class MixedModel(Predictor):
         On the formula's scale. The fitted values include each group's effects.
     comparison : DataFrame or None
         If there were several formulas, each one's test against the one before it.
+    unnamed : list of str
+        The groupings that may be people. In `tables`, each group is called after its first row.
     """
 
     notation: Notation
@@ -62,6 +64,7 @@ class MixedModel(Predictor):
     start: np.ndarray = field(repr=False)
     maximum: Maximum = field(repr=False)
     comparison: pd.DataFrame | None = field(default=None, repr=False)
+    unnamed: list[str] = field(default_factory=list)
 
     @property
     def inputs(self) -> list[Hashable]:
@@ -180,21 +183,39 @@ class MixedModel(Predictor):
         )
         return table if (own := self._in_own_units(table)) is None else own
 
+    def group_names(self, grouping: Grouping) -> pd.Index:
+        """Say what a table or a figure may call the groups.
+
+        Parameters
+        ----------
+        grouping : Grouping
+            One of `groupings`.
+
+        Returns
+        -------
+        Index
+            Their labels, or "row 17" and so on if the grouping is `unnamed`.
+        """
+        if grouping.name not in self.unnamed:
+            return grouping.labels
+        return pd.Index([f"row {row}" for row in self.response.index[grouping.first_rows]])
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """Give the result tables."""
         variances, seen = self.variances, Counter[str]()
         terms = [(g.name, len(d.names)) for g in self.groupings for d in g.designs]
         names: list[str] = []
-        for name, effects in terms:  # lme4 numbers a grouping's later terms
-            names += [f"{name}.{seen[name]}" if seen[name] else name] * effects
+        for name, size in terms:  # lme4 numbers a grouping's later terms
+            names += [f"{name}.{seen[name]}" if seen[name] else name] * size
             seen[name] += 1
         parts = self.random.values()
+        effects = [part.table(self.group_names(part.grouping)) for part in parts]
         tables = {
             "coefficients": self.coefficients.reset_index(),
             "variances": variances.assign(group=[*names, "Residual"]),
             "correlations": pd.concat([part.correlations for part in parts], ignore_index=True),
             "tests": self.tests.reset_index(),
-            "random_effects": pd.concat([part.table() for part in parts], ignore_index=True),
+            "random_effects": pd.concat(effects, ignore_index=True),
             "predictions": by_row(pd.concat([self.fitted, self.residuals], axis=1)),
             "fit": of_statistics(self.statistics),
         }

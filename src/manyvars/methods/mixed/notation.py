@@ -1,7 +1,7 @@
 """lme4's notation: a formula with random terms such as (1 | school/class) or (day || person)."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from manyvars.errors import UserError
 from manyvars.messages import Setting
@@ -21,6 +21,10 @@ class RandomTerm:
     columns: tuple[Hashable, ...]  # each combination of their values is a group
     separated: bool = False  # whether || made it
 
+    @property
+    def text(self) -> str:
+        return f"({self.effects} | {':'.join(map(design.quoted, self.columns))})"
+
 
 @dataclass(frozen=True)
 class Notation:
@@ -36,12 +40,9 @@ class Notation:
         return list(dict.fromkeys(name for term in self.random for name in term.columns))
 
     def adding(self, term: RandomTerm, slope: str) -> str:
-        """The formula with a random slope in that term."""
-        grouping = ":".join(map(design.quoted, term.columns))
-        plain = f"({term.effects} | {grouping})"
-        if plain in self.text:
-            return self.text.replace(plain, f"({term.effects} + {slope} | {grouping})")
-        return f"{self.text} + (0 + {slope} | {grouping})"
+        """The formula with a random slope in that term, and every `/` and `||` spelt out."""
+        longer = replace(term, effects=f"{term.effects} + {slope}")
+        return " + ".join([self.fixed, *((longer if t == term else t).text for t in self.random)])
 
 
 def read(text: str) -> Notation:
