@@ -3,14 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.linalg import eigh
+from scipy.optimize import Bounds, OptimizeResult, minimize
 
+from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.model import SEED
 
 FLOOR = 0.005  # the least uniqueness allowed, as in R
-STARTS = 10
-_ANCHORS = 3
+AT_FLOOR = 1.001 * FLOOR
+STARTS = 10  # R's and the random ones
+_ANCHORS = 3  # further starts, each with a factor on one variable
 _SAME = 1e-6  # two optima whose discrepancies differ by less are one
+_NEAR = 0.005  # a search that comes this near to a known optimum, in every log uniqueness, ends
+_LEVEL = 1e-4  # the steepest slope at which a search counts as converged
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Optimum:
         return self.loadings @ self.loadings.T + np.diag(self.uniquenesses)
 
 
+@one_thread()
 def maximise(r: np.ndarray, factors: int, seed: int = SEED, starts: int = STARTS) -> Optimum:
     """Fit the factor model from the usual starting point and from others; keep the best.
 
@@ -42,29 +48,42 @@ def maximise(r: np.ndarray, factors: int, seed: int = SEED, starts: int = STARTS
 def climb(r: np.ndarray, factors: int, starts: list[np.ndarray]) -> Optimum:
     """The best optimum that is reached from these uniquenesses. The first wins a tie."""
     log_det = np.linalg.slogdet(r)[1]
-    runs = [
-        minimize(
+    runs: list[OptimizeResult] = []
+
+    def known(logs: np.ndarray) -> bool:
+        return any(np.abs(logs - run.x).max() < _NEAR for run in runs if _converged(run))
+
+    def stop_if_known(logs: np.ndarray) -> None:
+        if known(logs):
+            raise StopIteration
+
+    for start in starts:
+        run = minimize(
             _discrepancy,
             np.log(start.clip(FLOOR, 1)),
             args=(r, log_det, factors),
             jac=True,
             method="L-BFGS-B",
-            bounds=[(np.log(FLOOR), 0)] * len(r),
+            bounds=Bounds(np.log(FLOOR), 0),
+            callback=stop_if_known,
             options={"ftol": 1e-14, "gtol": 1e-8, "maxiter": 2000},
         )
-        for start in starts
-    ]
+        if not known(run.x):
+            runs.append(run)
     least = min(run.fun for run in runs)
     best = next(run for run in runs if run.fun < least + _SAME)
     uniquenesses = np.exp(best.x)
     values, vectors = _leading(uniquenesses, r, factors)
-    free = uniquenesses > FLOOR * 1.001
     return Optimum(
         loadings=np.sqrt(uniquenesses)[:, None] * vectors * np.sqrt(values - 1),
         uniquenesses=uniquenesses,
-        converged=bool(np.all(np.abs(best.jac[free]) < 1e-4)),
+        converged=_converged(best),
         restarted=best is not runs[0],
     )
+
+
+def _converged(run: OptimizeResult) -> bool:
+    return bool(np.all(np.abs(run.jac[run.x > np.log(AT_FLOOR)]) < _LEVEL))
 
 
 def _search_like_r(r: np.ndarray, log_det: float, factors: int) -> np.ndarray:
@@ -75,14 +94,15 @@ def _search_like_r(r: np.ndarray, log_det: float, factors: int) -> np.ndarray:
         return value, gradient / percent
 
     start = 100 * (1 - 0.5 * factors / len(r)) / np.diag(np.linalg.inv(r))
-    bounds = [(100 * FLOOR, 100)] * len(r)
+    bounds = Bounds(100 * FLOOR, 100)
     return minimize(in_percent, start, jac=True, bounds=bounds, options={"maxcor": 5}).x / 100
 
 
 def _leading(uniquenesses: np.ndarray, r: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The first k eigenvalues (none below 1) and vectors of r, in units of the unique SDs."""
-    values, vectors = np.linalg.eigh(r / np.sqrt(np.outer(uniquenesses, uniquenesses)))
-    return np.maximum(values[::-1][:k], 1), vectors[:, ::-1][:, :k]
+    scaled = r / np.sqrt(np.outer(uniquenesses, uniquenesses))
+    values, vectors = eigh(scaled, subset_by_index=(len(r) - k, len(r) - 1), check_finite=False)
+    return np.maximum(values[::-1], 1), vectors[:, ::-1]
 
 
 def _discrepancy(

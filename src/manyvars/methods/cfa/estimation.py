@@ -9,6 +9,7 @@ from scipy.linalg import block_diag
 from scipy.optimize import minimize
 
 from manyvars.methods._factors.sample import Sample
+from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.cfa import information
 from manyvars.methods.cfa.structure import Directions, Matrices, Structure
 from manyvars.methods.signs import signs
@@ -66,6 +67,7 @@ class Likelihood:
         straight = along.T @ information.observed(self.sample.patterns, at.mean, at.implied) @ along
         return straight + np.pad(self.structure.bending(at, pull), (0, len(pull)))
 
+    @one_thread()
     def maximise(self) -> tuple[np.ndarray, bool]:
         """Newton's method in a trust region. No bounds are set, so an improper solution shows."""
         run = minimize(

@@ -12,12 +12,14 @@ from manyvars.methods._factors import likelihood
 from manyvars.methods._factors.likelihood import FLOOR, Optimum
 from manyvars.methods._factors.sample import Sample
 from manyvars.methods._shared.columns import correlations
+from manyvars.methods._shared.threads import one_thread
 
 EXTRACTIONS = ("ml", "minres", "paf")
 _STEPS = 2000
 _SETTLED = 1e-6  # an iteration ends when nothing moves by more
 
 
+@one_thread()
 def extract(sample: Sample, factors: int, extraction: str, seed: int) -> tuple[Optimum, float]:
     """Find the factors, and their likelihood-ratio statistic per row."""
     r = sample.correlations.to_numpy()

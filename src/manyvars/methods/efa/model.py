@@ -9,7 +9,7 @@ import pandas as pd
 from manyvars.errors import UserError
 from manyvars.methods._factors import indices
 from manyvars.methods._factors.indices import ChiSquare
-from manyvars.methods._factors.likelihood import FLOOR
+from manyvars.methods._factors.likelihood import AT_FLOOR
 from manyvars.methods._factors.rotation import OBLIQUE
 from manyvars.methods._factors.sample import Sample, SampleModel
 from manyvars.methods._factors.scoring import score_weights
@@ -109,7 +109,7 @@ class FactorModel(SampleModel):
     @property
     def heywood(self) -> pd.Index:
         """The variables whose uniqueness fell to the least value allowed."""
-        return self.uniquenesses.index[self.uniquenesses < FLOOR * 1.001]
+        return self.uniquenesses.index[self.uniquenesses < AT_FLOOR]
 
     @property
     def residuals(self) -> pd.DataFrame:
