@@ -17,14 +17,9 @@ from manyvars.methods._clustering.result import (
 from manyvars.methods._shared.checks import require_numbers, require_rows
 from manyvars.methods._shared.rows import blocks, distinct, triangle
 from manyvars.methods.distances import Space
-from manyvars.methods.distances.matrices import components
 from manyvars.methods.kmeans import checks, search
-from manyvars.methods.kmeans.search import Rows
+from manyvars.methods.kmeans.descent import Rows, means
 from manyvars.methods.model import SEED
-
-SEARCH_ROWS = 5_000  # with more distinct rows, the search runs on a sample
-SEARCH_DIMENSIONS, _LEADING = 200, 40  # if the rows span more, it runs on the leading components
-_SAMPLED_TOLERANCE = 5e-5  # the fall in WCSS at which the polishing of a large table stops
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +107,7 @@ def fit(
         "size": np.bincount(labels),
         "wcss": _within(rows, solution),
         "silhouette": width.groupby("cluster")["silhouette"].mean(),
-        "stability": checks.stability(rows, search.means(rows, solution[None], k)[0], rng),
+        "stability": checks.stability(rows, means(rows, solution[None], k), wcss[k - 1], rng),
     }
     drawn = np.random.default_rng(seed).permutation(order)[: validity.GAP_ROWS]
     gaps = validity.gaps(points[drawn], labels[drawn])
@@ -126,7 +121,7 @@ def fit(
         silhouettes=width.set_axis(x.index[width.index]),
         cloud=checks.against_clouds(points[drawn[: checks.CLOUD_ROWS]], k, seed, gaps["gap"].any()),
         gaps=gaps,
-        search_size=SEARCH_ROWS if len(rows) > SEARCH_ROWS else None,
+        search_size=search.SEARCH_ROWS if len(rows) > search.SEARCH_ROWS else None,
         sample_size=validity.CHECK_ROWS if len(x) > validity.CHECK_ROWS else None,
     )
     model.flags.extend([*flags.of_clustering(model, x), *flags.of_partitions(model)])
@@ -172,28 +167,9 @@ def _distinct_rows(x: pd.DataFrame, standardise: bool) -> tuple[Rows, np.ndarray
 
 
 def _solve(rows: Rows, k_max: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """Label the rows for k = 1 to `k_max`: search on the sample, then polish on all rows."""
-    sample, larger = rows.sample(SEARCH_ROWS, rng), rows.sample(6 * SEARCH_ROWS, rng)
-    flat = sample
-    if sample.points.shape[1] > SEARCH_DIMENSIONS:
-        flat = Rows(components(sample.points, _LEADING), sample.weights)
-    best = np.zeros((1, 1, flat.points.shape[1]))
-    solutions = [np.zeros(len(rows), np.uint8)]
-    for k in range(2, k_max + 1):
-        # Starting from the best for k - 1, with one more centre, keeps the curve falling.
-        starts = search.grow(flat, best[np.arange(search.STARTS // 2) % len(best)], k, rng)
-        rounds = 0  # far out on the elbow the shape matters, not the last per cent
-        if k <= USUAL_K:
-            starts = np.concatenate([starts, search.fresh(flat, k, search.STARTS, rng)])
-            rounds = 2 * k if len(rows) <= 200 else k if len(rows) <= 1_500 else k // 2
-            rounds = rounds if flat is sample else 1
-        best = centres = search.improve(flat, starts, rounds, rng)
-        if flat is not sample:
-            centres = search.refine(sample, search.nearest(flat, best)[0], k)
-        if sample is not rows:
-            centres = search.lloyd(larger, centres[:4], _SAMPLED_TOLERANCE)[0]
-        centres = search.lloyd(rows, centres[:1], 0 if larger is rows else _SAMPLED_TOLERANCE)[0]
-        labels = search.nearest(rows, centres[:1])[0][0]
+    """Label the rows for k = 1 to `k_max`, numbering the clusters from the largest."""
+    solutions = []
+    for k, labels in enumerate(search.partitions(rows, k_max, rng), 1):
         if not np.bincount(labels, minlength=k).all():
             break  # beside an enormous outlier, the other rows differ by less than rounding error
         solutions.append(largest_first(labels, rows.weights))
@@ -202,7 +178,7 @@ def _solve(rows: Rows, k_max: int, rng: np.random.Generator) -> list[np.ndarray]
 
 def _within(rows: Rows, labels: np.ndarray) -> np.ndarray:
     """The sum of squares within each cluster."""
-    centres = search.means(rows, labels[None], int(labels.max()) + 1)[0][0]
+    centres = means(rows, labels[None], int(labels.max()) + 1)[0]
     total = np.zeros(len(centres))
     for block in blocks(len(rows)):
         gaps = rows.points[block].T - centres.T.take(labels[block], axis=1)

@@ -1,198 +1,88 @@
-"""The search for k-means centres, with many starts run side by side in one array.
+"""The search for the least sum of squares within 1, 2, ... clusters."""
 
-Arrays of centres have the shape (starts, k, columns). Rows carry weights, so that duplicates,
-samples and resamples all take the same route. scikit-learn's `KMeans` runs its starts one after
-another, which takes several times as long (see the benchmarks), and has no Hartigan moves.
-"""
+from collections.abc import Iterator
 
 import numpy as np
 
-from manyvars.methods._shared.rows import blocks
+from manyvars.methods._clustering.result import USUAL_K
+from manyvars.methods.distances.matrices import components
+from manyvars.methods.kmeans.descent import Rows, fresh, grow, hartigan, lloyd, means, nearest
 
-STARTS = 24  # tried side by side in each round of the search
-SURVIVORS = 6  # the best solutions, which the next round tries to improve
-MAX_STEPS = 300
-FINE_ROWS = 4_000  # with more rows, the last 0.01% of WCSS is not worth its cost
-
-
-class Rows:
-    """Points, and how many rows of the data each one stands for."""
-
-    def __init__(self, points: np.ndarray, weights: np.ndarray) -> None:
-        # A column for each point: its coordinates, 1 and its squared length. One product with
-        # these gives all the squared distances, and another all the clusters' sums and sizes.
-        self.augmented = np.ones((points.shape[1] + 2, len(points)))
-        self.augmented[:-2], self.augmented[-1] = points.T, np.einsum("ij,ij->i", points, points)
-        self.points, self.weights = self.augmented[:-2].T, weights
-        # One number where all the weights are alike, which spares a division for every point.
-        self.common_weight = weights[:1] if (weights == weights[:1]).all() else weights
-
-    def __len__(self) -> int:
-        return len(self.weights)
-
-    def sample(self, size: int, rng: np.random.Generator) -> "Rows":
-        """Draw about `size` points, reweighted to stand for all.
-
-        Remote points are favoured: a handful of them may deserve a cluster of their own.
-        """
-        if len(self) <= size:
-            return self
-        spread = self.weights * self.augmented[-1]
-        share = (self.weights / self.weights.sum() + spread / spread.sum()) / 2
-        chance = np.minimum(size * share, 1)
-        drawn = rng.random(len(self)) < chance
-        return Rows(self.points[drawn], self.weights[drawn] / chance[drawn])
+SEARCH_ROWS = 5_000  # with more distinct rows, the search runs on a sample
+_POLISH_ROWS = 30_000  # with more, its best solutions are compared on a larger sample
+_SEARCH_DIMENSIONS, _LEADING = 100, 20  # with more columns, it runs on the leading components
+_FEWEST_STARTS, _MOST_STARTS, _STARTS_TIMES_ROWS = 12, 64, 24_000  # of each kind, in a round
+_FINALISTS_TIMES_ROWS = 4_000  # the best starts of a round, which get Hartigan's moves
+_SURVIVORS = 6  # the best solutions, which the next round tries to improve
+_POLISHED = 3  # those of them that are followed to the end
+_EASY = 0.3  # if this share of a round's starts reach its best solution, the search ends
+_ROUGH, _FINE, _SAME = 3e-4, 5e-5, 2e-6  # shares of WCSS
 
 
-def nearest(rows: Rows, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each start and point, the number of the nearest centre and the squared distance to it."""
-    labels, gaps = [], []
-    numbers = np.arange(centres.shape[1], dtype=np.uint8)[:, None]
-    for block in blocks(len(rows)):
-        squares = _squares(rows.augmented[:, block], centres)
-        gaps.append(squares.min(axis=1))
-        labels.append(((squares == gaps[-1][:, None]) * numbers).max(axis=1))  # a quicker argmin
-    return np.hstack(labels), np.hstack(gaps).clip(0)
+def partitions(rows: Rows, k_max: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Label the rows for k = 1 to `k_max`: search a sketch of them, and then polish on all."""
+    sample, larger = rows.sample(SEARCH_ROWS, rng), rows.sample(_POLISH_ROWS, rng)
+    sketch = sample
+    if sample.points.shape[1] > _SEARCH_DIMENSIONS:
+        sketch = Rows(components(sample.points, _LEADING), sample.weights)
+    best = centres = np.zeros((1, 1, sketch.points.shape[1]))
+    wcss = sketch.total
+    yield np.zeros(len(rows), np.uint8)
+    for k in range(2, k_max + 1):
+        # Far out on the elbow the shape matters, and not the last per cent.
+        rounds = 1 if k > USUAL_K else k if sketch is rows else 2
+        best, wcss = _improve(sketch.quick(wcss), best, rounds, rng)
+        if sketch is rows:
+            centres = best
+        elif sketch is sample:  # a sample misleads where many solutions are nearly as good
+            quick = larger.quick(wcss)
+            added = grow(quick, centres[:1].repeat(2 * _SURVIVORS, axis=0), k, rng)
+            centres = lloyd(quick, np.concatenate([best, added]), _FINE)[0]
+            centres = lloyd(quick, centres[:_POLISHED], _SAME)[0]
+        else:
+            quick, centres = larger.quick(wcss), means(sample, nearest(sketch, best[:_POLISHED]), k)
+            centres = hartigan(quick, nearest(quick, centres), k, _SAME)[0]
+        if larger is rows:
+            centres = centres[: _POLISHED if sketch is rows else 1]
+            centres = hartigan(rows, nearest(rows, centres), k)[0]
+        else:
+            centres = lloyd(rows, centres[:1], _FINE)[0]
+        yield nearest(rows, centres[:1])[0]
 
 
-def means(rows: Rows, labels: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each start, the mean and the total weight of each cluster."""
-    totals = np.zeros((len(labels) * k, rows.points.shape[1] + 1))
-    numbers = np.arange(k, dtype=np.uint8)[:, None]
-    for block in blocks(len(rows)):
-        member = (labels[:, None, block] == numbers).reshape(len(totals), -1).astype(float)
-        totals += member @ (rows.augmented[:-1, block] * rows.weights[block]).T
-    totals = totals.reshape(len(labels), k, -1)
-    return totals[..., :-1] / totals[..., -1:].clip(1e-300), totals[..., -1]
+def _improve(
+    rows: Rows, fewer: np.ndarray, rounds: int, rng: np.random.Generator
+) -> tuple[np.ndarray, float]:
+    """The best few solutions with one centre more than those of `fewer`, and the least WCSS.
 
-
-def lloyd(rows: Rows, centres: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
-    """Assign and average until WCSS falls by less than the share `tolerance`; best start first."""
-    centres, wcss = centres.copy(), np.full(len(centres), np.inf)
-    moving = np.arange(len(centres))
-    for _ in range(MAX_STEPS):
-        labels, gaps = nearest(rows, centres[moving])
-        centres[moving] = means(rows, labels, centres.shape[1])[0]
-        before, wcss[moving] = wcss[moving], gaps @ rows.weights
-        moving = moving[wcss[moving] < before * (1 - tolerance)]
-        if not moving.size:
-            break
-    order = wcss.argsort(kind="stable")
-    return centres[order], wcss[order]
-
-
-def hartigan(rows: Rows, centres: np.ndarray) -> np.ndarray:
-    """Move one point at a time while that lowers WCSS, as R does. Lloyd's steps miss such moves."""
-    k = centres.shape[1]
-    centres, moving = centres.copy(), np.arange(len(centres))
-    labels = nearest(rows, centres)[0]
-    for _ in range(MAX_STEPS):
-        centres[moving], sizes = means(rows, labels, k)
-        gain, cost = _gains(rows, centres[moving], sizes, labels)
-        start = np.flatnonzero(gain.max(axis=1) > 0)
-        if not start.size:
-            break
-        point = gain[start].argmax(axis=1)
-        labels[start, point] = cost[start, :, point].argmin(axis=1)
-        labels, moving = labels[start], moving[start]
-    return centres
-
-
-def grow(rows: Rows, centres: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
-    """Add centres until each start has `k`, preferring points far from the rest (k-means++)."""
-    gaps = nearest(rows, centres)[1] if centres.size else np.ones((len(centres), len(rows)))
-    while centres.shape[1] < k:
-        odds = (gaps * rows.weights).cumsum(axis=1)
-        drawn = (odds < rng.random((len(odds), 1)) * odds[:, -1:]).sum(axis=1)
-        new = rows.points[drawn, None]
-        to_new = _squares(rows.augmented, new)[:, 0].clip(0)
-        gaps = np.minimum(gaps, to_new) if centres.size else to_new
-        centres = np.concatenate([centres, new], axis=1)
-    return centres
-
-
-def fresh(rows: Rows, k: int, starts: int, rng: np.random.Generator) -> np.ndarray:
-    """Draw `starts` sets of `k` centres from scratch."""
-    return grow(rows, np.empty((starts, 0, rows.points.shape[1])), k, rng)
-
-
-def improve(rows: Rows, starts: np.ndarray, rounds: int, rng: np.random.Generator) -> np.ndarray:
-    """Return the best few solutions reached from `starts`, best first.
-
-    Each further round takes the best so far, moves one of their centres to a new place, and
-    descends again. That finds the lowest WCSS far more often than as many independent starts.
+    Adding a centre to those keeps the elbow falling. Each further round takes the best so far and
+    moves one of their centres, which finds the least WCSS far more often than new starts alone.
     """
-    k = starts.shape[1]
-    best = _descend(rows, starts, starts[:0])
-    for _ in range(rounds):
-        parents = best[np.arange(STARTS) % len(best)]
-        kept = rng.random((STARTS, k)).argsort(axis=1)[:, 1:, None]
-        moved = grow(rows, np.take_along_axis(parents, kept, 1), k, rng)
-        best = _descend(rows, np.concatenate([moved, fresh(rows, k, STARTS // 3, rng)]), best)
-    return best
-
-
-def refine(rows: Rows, labels: np.ndarray, k: int) -> np.ndarray:
-    """Improve the best of some partitions, where there are many dimensions.
-
-    There a point pulls its own centre so hard that Lloyd's steps never move it. Hartigan's
-    criterion allows for that, and only the few points that fail it need to be tried one by one.
-    """
-    labels = nearest(rows, lloyd(rows, means(rows, labels, k)[0], 1e-4)[0][:1])[0]
-    for _ in range(MAX_STEPS):
-        (centres,), (sizes,) = means(rows, labels, k)
-        gains = _gains(rows, centres[None], sizes[None], labels)[0][0]
-        if not (gains > 0).any():
+    k, count = fewer.shape[1] + 1, _STARTS_TIMES_ROWS // len(rows)
+    count = int(np.clip(count, _FEWEST_STARTS, _MOST_STARTS))
+    parents = fewer[np.arange(count) % len(fewer)]
+    best, least, idle = np.empty((0, k, fewer.shape[2])), np.empty(0), 0
+    for done in range(rounds):
+        new = fresh(rows, k, count // 3 if done or k > USUAL_K else count, rng)
+        found, wcss = lloyd(rows, np.concatenate([grow(rows, parents, k, rng), new]), _ROUGH)
+        is_easy = (wcss < wcss[0] * (1 + _SAME)).mean() > _EASY
+        finalists = _distinct(found, wcss, max(2, _FINALISTS_TIMES_ROWS // len(rows)))[0]
+        found, wcss = hartigan(rows, nearest(rows, finalists), k)
+        idle = idle + 1 if done and wcss[0] > least[0] * (1 - _SAME) else 0
+        best, least = _distinct(np.concatenate([best, found]), np.r_[least, wcss], _SURVIVORS)
+        if is_easy or idle >= max(2, k // 3):
             break
-        for i in np.argsort(-gains)[: (gains > 0).sum()]:
-            point = Rows(rows.points[i : i + 1], rows.weights[i : i + 1])
-            gain, costs = _gains(point, centres[None], sizes[None], labels[:, i : i + 1])
-            if gain[0, 0] > 0:
-                old, labels[0, i] = labels[0, i], costs[0, :, 0].argmin()
-                for j, weight in ((old, -point.weights[0]), (labels[0, i], point.weights[0])):
-                    sizes[j] += weight
-                    centres[j] += (point.points[0] - centres[j]) * weight / sizes[j]
-    return centres[None]
+        kept = rng.random((count, k)).argsort(axis=1)[:, 1:, None]
+        parents = np.take_along_axis(best[np.arange(count) % len(best)], kept, 1)
+    return best, least[0]
 
 
-def _gains(
-    rows: Rows, centres: np.ndarray, sizes: np.ndarray, labels: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The fall in WCSS from each point's best move, and its cost of joining each cluster."""
-    weights = rows.weights
-    squares = _squares(rows.augmented, centres)
-    cluster = labels + centres.shape[1] * np.arange(len(centres))[:, None]
-    own = cluster * len(rows) + np.arange(len(rows))  # flat positions, the quickest to take
-    size = sizes.take(cluster)
-    left = np.where(size > weights * (1 + 1e-9), size - weights, np.inf)  # never empty one
-    saving = squares.take(own) * size / left
-    cost = squares * (sizes[..., None] / (sizes[..., None] + rows.common_weight))
-    cost.put(own, np.inf)
-    return np.where(saving > 0, weights * (saving * (1 - 1e-9) - cost.min(axis=1)), 0), cost
-
-
-def _descend(rows: Rows, starts: np.ndarray, best: np.ndarray) -> np.ndarray:
-    """Run the starts downhill, and return the best distinct solutions among them and `best`."""
-    found = _distinct(*lloyd(rows, starts, 1e-4))
-    if len(rows) > FINE_ROWS:
-        return _distinct(*lloyd(rows, np.concatenate([best, found[:2]]), 1e-5))[:SURVIVORS]
-    # Single moves matter where clusters are small, and there they are cheap.
-    found = hartigan(rows, found[: FINE_ROWS // len(rows)])
-    return _distinct(*lloyd(rows, np.concatenate([best, found]), 1e-12))[:SURVIVORS]
-
-
-def _distinct(centres: np.ndarray, wcss: np.ndarray) -> np.ndarray:
-    """One of each solution, with its centres in a fixed order.
+def _distinct(centres: np.ndarray, wcss: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """One copy of each of the best solutions, with its centres in a fixed order.
 
     Rounding decides which copy of a solution comes first, and must not steer the search.
     """
-    kept = centres[np.diff(wcss, prepend=-np.inf) > 1e-9 * wcss]
-    order = (kept @ np.sqrt(2 + np.arange(kept.shape[2]))).argsort(axis=1, kind="stable")
-    return np.take_along_axis(kept, order[..., None], axis=1)
-
-
-def _squares(augmented: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """Squared distances, in the shape (starts, k, points)."""
-    flat = centres.reshape(-1, centres.shape[2])
-    factors = np.column_stack([-2 * flat, np.einsum("ij,ij->i", flat, flat), np.ones(len(flat))])
-    return (factors @ augmented).reshape(*centres.shape[:2], -1)
+    order = wcss.argsort(kind="stable")
+    order = order[np.diff(wcss[order], prepend=-np.inf) > _SAME * np.abs(wcss[order])][:most]
+    places = (centres[order] @ np.sqrt(2 + np.arange(centres.shape[2]))).argsort(kind="stable")
+    return np.take_along_axis(centres[order], places[..., None], axis=1), wcss[order]

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from manyvars.methods._shared.rows import blocks
-from manyvars.methods.kmeans import search
+from manyvars.methods.kmeans.descent import Rows, fresh, lloyd, nearest
 from manyvars.methods.mixture.shapes import Shape
 
 _LEAST_LOG = -50.0  # a probability below exp of this is as good as 0, and slow to compute with
@@ -135,13 +135,10 @@ def partitions(points: np.ndarray, k: int, count: int, rng: np.random.Generator)
     The second half ignore the correlations, to find groups that lie side by side along a trend.
     """
     values, axes = np.linalg.eigh(points.T @ points)
-    rows, sphered = (
-        search.Rows(view, np.ones(len(points)))
-        for view in (points, points @ axes / np.sqrt(values.clip(1e-9 * values[-1])))
-    )
-    centres = search.lloyd(rows, search.fresh(rows, k, count // 2, rng), 1e-2)[0]
-    scattered = search.fresh(sphered, k, count - count // 2, rng)
-    return np.vstack([search.nearest(rows, centres)[0], search.nearest(sphered, scattered)[0]])
+    rows, sphered = Rows(points), Rows(points @ axes / np.sqrt(values.clip(1e-9 * values[-1])))
+    centres = lloyd(rows, fresh(rows, k, count // 2, rng), 1e-2)[0]
+    scattered = fresh(sphered, k, count - count // 2, rng)
+    return np.vstack([nearest(rows, centres), nearest(sphered, scattered)])
 
 
 def additions(sample: Sample, sums: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
