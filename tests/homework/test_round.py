@@ -20,13 +20,16 @@ from manyvars.homework.grade import grade
 from manyvars.publish import notebooks
 
 IDS = ["007", "b12", "c/3", "d4", "e5", "f6", "g7"]
-ROSTER = "Student;ID;Section\n    Points Possible;;\n" + "".join(f"Åsa {i};{i};=A1\n" for i in IDS)
+NAMES = ["Berg", "Li", "Li", "Öberg", "Diaz", "Roy", "Kim"]
+ROSTER = "Student;ID;Section\n    Points Possible;;\n" + "".join(
+    f"Åsa {name};{id};=A1\n" for name, id in zip(NAMES, IDS, strict=True)
+)
 HOMEWORK = """\
 import pandas as pd
 from manyvars.homework import ask, hand_out, scheme, solution
 
 data = hand_out(pd.read_csv("plants.csv").sample(20, random_state=seed))
-ask(1, "Mean", "The mean height?")
+ask(1, "Mean", "The mean height, $x_1 < x_2$?")
 solution(1, data["height"].mean(), {"That is the sum.": data["height"].sum()})
 ask(2, "Range", "The least and the greatest?", marks=2)
 solution(2, {"least": data["height"].min(), "greatest": data["height"].max()})
@@ -107,7 +110,7 @@ def test_her_folder_holds_no_answer_seed_or_solution(course):
 def test_a_late_student_changes_nobody_elses_paper(course, private, tmp_path):
     week = shutil.copytree(course.folder, tmp_path / "week")
     before = snapshot(week)
-    (tmp_path / "late.csv").write_text("ID,Student\nz9,Late\n")
+    (tmp_path / "late.csv").write_text("ID,Student\nz9,Late\n", "utf-8")
     assign(str(private / "plants.ipynb"), tmp_path / "late.csv", None, week)
     changed = [file.name for file, content in before.items() if file.read_bytes() != content]
     assert changed == ["course.json"]
@@ -177,17 +180,18 @@ def test_accidents_are_listed_and_stop_nothing(course, handed_in, tmp_path):
         "f6": "wrong week; missing",
         "g7": "missing",
     }
-    assert (marks["Student"]["007"], marks["Section"]["007"]) == ("Åsa 007", "'=A1")
+    assert (marks["Student"]["007"], marks["Section"]["007"]) == ("Åsa Berg", "'=A1")
     assert not (handed_in.parent / "ran").exists()
 
     teacher = page(tmp_path / "teacher.html").get_text()
     assert "1 in question 1: That is the sum." in teacher
-    assert "The answers of c/3 to question 1 would be right for the data of 007" in teacher
+    assert "Åsa Li (c/3) to question 1 would be right for the data of Åsa Berg" in teacher
     assert "That is the sum." in page(tmp_path / "feedback" / "b12.html").get_text()
     assert "007" not in page(tmp_path / "feedback" / "c%2F3.html").get_text()
     own = page(tmp_path / "feedback" / "007.html")
     assert '<script>alert("x")</script>' in own.get_text()
-    assert not own("script")
+    assert len(own("script")) == 1  # ours, which sets the question's formula
+    assert own.select_one(".math").get_text() == "x_1 < x_2"
 
 
 def test_a_second_run_merges_the_written_marks_and_never_overwrites_them(
@@ -213,6 +217,64 @@ def test_a_second_run_merges_the_written_marks_and_never_overwrites_them(
     assert sheet.loc["g7", "q3_answer"] == "Late words."
 
 
+def test_no_answer_is_lost_in_silence(course, tmp_path):
+    answered(course, "007", tmp_path / "a.ipynb", {1: right(course, "007", 1)[0]})
+    notebook = notebooks.read(tmp_path / "a.ipynb")
+    [output] = notebook.cells[-5].outputs
+    output.text = f"printed with no new line {output.text}"
+    notebook.cells.append(new_markdown_cell("Words in Markdown."))
+    notebooks.write(notebook, tmp_path / "a.ipynb")
+    answered(course, "b12", tmp_path / "b.ipynb", {1: 1.0})
+    notebook = notebooks.read(tmp_path / "b.ipynb")
+    copied = new_output("stream", text="Recorded answer 1: 2.0")
+    notebook.cells[-3] = new_code_cell("record(1, 2.0)", outputs=[copied])
+    notebooks.write(notebook, tmp_path / "b.ipynb")
+
+    grade(course.folder, tmp_path, marks := tmp_path / "marks")
+    assert grades(marks).loc["007", "q1"] == 1
+    assert pd.read_csv(marks / "written.csv")["q3_answer"][0] == "Words in Markdown."
+    assert grades(marks).loc["b12", "remarks"] == "no cell; two answers"
+
+
+@pytest.mark.parametrize("name", ["berg_007_1_plants.ipynb", "A\u030asa Berg_55_file/plants.ipynb"])
+def test_a_friends_paper_under_her_name_counts_for_neither(course, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    shutil.copy(paper(course, "d4", "teacher"), tmp_path / name)
+    grade(course.folder, tmp_path, tmp_path / "marks")
+    marks = grades(tmp_path / "marks").loc[["007", "d4"]]
+    assert marks["total"].isna().all()
+    assert set(marks["remarks"]) == {"mixed up; missing"}
+
+
+def test_the_teacher_can_give_any_mark_herself(course, tmp_path):
+    (box := tmp_path / "box").mkdir()
+    (box / "Åsa Roy.pdf").write_bytes(b"%PDF")
+    shutil.copy(paper(course, "007", "teacher"), box)
+    grade(course.folder, box, tmp_path)
+    assert grades(tmp_path).loc["f6", "remarks"] == "wrong file; missing"
+    sheet = pd.read_csv(tmp_path / "written.csv", dtype=str, index_col="id")
+    sheet.loc["f6", ["q2_mark", "q2_comment"]] = ["2", "Read from your PDF"]
+    sheet.to_csv(tmp_path / "written.csv")
+    grade(course.folder, box, tmp_path)
+    assert grades(tmp_path)["total"].dropna().to_dict() == {"007": 3, "f6": 2}
+    assert "Read from your PDF" in page(tmp_path / "feedback" / "f6.html").get_text()
+
+
+def test_a_mended_solution_renews_the_keys_of_the_same_papers(course, private, tmp_path, capsys):
+    week = shutil.copytree(course.folder, tmp_path / "week")
+    shutil.copy(private / "plants.csv", tmp_path)
+    handed_out, homework = snapshot(week / "students"), tmp_path / "plants.ipynb"
+    text = (private / "plants.ipynb").read_text("utf-8").replace(".mean()", ".mean() + 1000")
+    for edited in (text, text.replace("sample(20", "sample(21")):
+        homework.write_text(edited, "utf-8")
+        assign(str(homework), private / "class.csv", None, week)
+        assert right(Course.open(week), "007", 1)[0] == pytest.approx(
+            right(course, "007", 1)[0] + 1000
+        )
+    assert "no longer gives the data and questions of any student" in capsys.readouterr().out
+    assert snapshot(week / "students") == handed_out
+
+
 @pytest.mark.parametrize(
     "line",
     ["[[1, 2], [3]]", '{"values": [[1], [2, 3]], "rows": 5}', "1" + "0" * 400, "[]", "{", "NaN"],
@@ -221,6 +283,6 @@ def test_a_tampered_line_is_a_wrong_answer(course, tmp_path, line):
     notebook = json.loads(paper(course, "007").read_text("utf-8"))
     text = "".join(f"Recorded answer {number}: {line}\n" for number in (1, 2, 3, 9))
     notebook["cells"][-1]["outputs"] = [{"output_type": "stream", "text": text}]
-    (tmp_path / "a.ipynb").write_text(json.dumps(notebook))
+    (tmp_path / "a.ipynb").write_text(json.dumps(notebook), "utf-8")
     grade(course.folder, tmp_path / "a.ipynb", tmp_path / "marks")
     assert grades(tmp_path / "marks").loc["007", "total"] == 0

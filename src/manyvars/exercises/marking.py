@@ -8,7 +8,8 @@ import numpy as np
 from manyvars.exercises.matching import Encoded, aligned, equivalent, is_numeric, table
 from manyvars.exercises.values import encode, form, wrong_form
 
-_NEAR = 0.05
+_NEAR = 0.05  # the relative error of an answer that is called close
+_REREAD = "Reread the question and any hint, and check that you used the settings that it states."
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def verdict(answer: object, expected: dict[str, Any]) -> str:
     found = mark(encode(answer), expected)
     if found.kind == "right":
         return "**Right.** Compare your way with the solution's."
-    return f"**Not yet.** {found.advice}"
+    return f"**Not yet.** {found.advice or _REREAD}"
 
 
 def _general_advice(given: Encoded, right: Encoded, ignore: str) -> str:
@@ -78,4 +79,4 @@ def _general_advice(given: Encoded, right: Encoded, ignore: str) -> str:
             return "This is rounded too far to tell. Give three significant digits."
         if np.allclose(ours, theirs, _NEAR):
             return "You are close. Check the settings, and round only at the end."
-    return "Reread the question and any hint, and check that you used the settings that it states."
+    return ""

@@ -13,7 +13,7 @@ _WORDS = {"true": True, "yes": True, "false": False, "no": False}
 _QUALIFIER = re.compile(r"__|\s*[=:]\s*|\[t\.|\]$")  # as in Tea__black, Tea: black or Tea[T.black]
 _TOLERANCE = 1e-3
 _ZERO = 1e-6  # relative to the largest value
-_DIGITS = range(2, 5)  # to which a value may be rounded; with more it is within the tolerance
+_DIGITS = np.array([[2], [3], [4]])  # to which a value may be rounded; more are within tolerance
 _LISTED = 3  # a longer answer is a table, in which a small entry may be rounded to zero
 
 
@@ -32,11 +32,10 @@ def equivalent(given: Encoded, right: Encoded, ignore: str = "", any_order: bool
     if "labels" in ignore:  # the same groups, under other names
         return bool((pd.factorize(ours.ravel())[0] == pd.factorize(theirs.ravel())[0]).all())
     one_list = theirs.shape[1] == 1
-    own_labels = any_order and _has_labels(given) and _places(given, right, "rows") is None
+    own_labels = any_order and has_labels(given) and _places(given, right, "rows") is None
     if right.get("unordered") or (one_list and ("order" in ignore or own_labels)):
         ours, theirs = (np.array(sorted(one, key=_rank), object) for one in (ours, theirs))
-    counts = np.vectorize(lambda value: isinstance(value, int), otypes=[bool])(theirs)
-    words = np.vectorize(lambda value: isinstance(value, str), otypes=[bool])(theirs)
+    counts, words = _are(theirs, int), _are(theirs, str)
     if not (all(map(_same_name, ours[words], theirs[words])) and is_numeric(ours[~words])):
         return False
     ours, theirs = (np.where(words, 0, one).astype(float) for one in (ours, theirs))
@@ -81,9 +80,14 @@ def is_numeric(values: np.ndarray) -> bool:
     return not any(isinstance(value, str) for value in values.flat)
 
 
-def _has_labels(answer: Encoded) -> bool:
+def has_labels(answer: Encoded) -> bool:
+    """Whether its rows have names, and are not just counted from 0."""
     rows = answer.get("rows") or []
     return rows != [str(number) for number in range(len(rows))]
+
+
+def _are(values: np.ndarray, kind: type) -> np.ndarray:
+    return np.array([isinstance(value, kind) for value in values.flat], bool).reshape(values.shape)
 
 
 def _places(given: Encoded, right: Encoded, axis: str) -> list[int] | None:
@@ -129,14 +133,13 @@ def _close(ours: np.ndarray, theirs: np.ndarray) -> bool:
         return bool((np.abs(ours) < 1e-9).all())
     good = np.abs(ours - theirs) <= _TOLERANCE * np.abs(theirs) + _ZERO * size
     powers = np.floor(np.log10(np.maximum(np.abs(theirs), _ZERO * size)))
-    for digits in _DIGITS:
-        good |= _is_rounded(ours, theirs, 10 ** (powers + 1 - digits))
-    fewest = max(2, 1 - int(powers.max()))
-    for decimals in range(fewest, fewest + 6):
-        good |= _is_rounded(ours, theirs, 10.0**-decimals) & ((ours != 0) | (ours.size > _LISTED))
+    good |= _is_rounded(ours, theirs, 10 ** (powers + 1 - _DIGITS))
+    decimals = max(2, 1 - powers.max()) + np.arange(6)[:, None]
+    good |= _is_rounded(ours, theirs, 10.0**-decimals) & ((ours != 0) | (ours.size > _LISTED))
     return bool(good.all())
 
 
-def _is_rounded(ours: np.ndarray, theirs: np.ndarray, step: np.ndarray | float) -> np.ndarray:
-    steps = ours / step
-    return (np.abs(steps - steps.round()) < 1e-6) & (np.abs(ours - theirs) <= 0.505 * step)
+def _is_rounded(ours: np.ndarray, theirs: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """Whether each value is the right one, rounded to the step in any row of `steps`."""
+    is_multiple = np.abs(ours / steps - (ours / steps).round()) < 1e-6
+    return (is_multiple & (np.abs(ours - theirs) <= 0.505 * steps)).any(axis=0)

@@ -2,9 +2,11 @@
 
 import hmac
 import json
+import re
 import secrets
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -16,8 +18,12 @@ from manyvars.errors import UserError, suggestion
 from manyvars.messages import Setting
 
 FORMAT = 1
+KEY = "key.json"
 CODE = r"MV-[0-9A-F]{12}"  # names a paper, and says nothing of its seed
 _TRIES = 30  # seeds for one student
+_NAME = re.compile(r"(first|last|full|given|family|sur|student)?[ _]?name|student", re.IGNORECASE)
+
+Question = dict[str, Any]  # number, title, text, marks; and a `key`, or a `scheme` and `model`
 
 
 @dataclass
@@ -30,15 +36,15 @@ class Course:
     secret: str
     id_column: str
     roster: list[dict[str, str]]
+    version: str = ""  # of the homework's code, when it was last assigned
 
     @classmethod
     def open(cls, folder: Path) -> "Course":
         try:
             saved = json.loads((folder / "teacher" / "course.json").read_text(encoding="utf-8"))
-            return cls(
-                folder, *(saved[k] for k in ("homework", "title", "secret", "id_column", "roster"))
-            )
-        except (OSError, ValueError, KeyError):
+            del saved["format"]
+            return cls(folder, **saved)
+        except (OSError, ValueError, KeyError, TypeError):
             raise UserError(
                 f"'{folder}' has no teacher/course.json that can be read. Name the folder that "
                 "`manyvars assign` wrote."
@@ -63,6 +69,18 @@ class Course:
     def ids(self) -> list[str]:
         return [row[self.id_column] for row in self.roster]
 
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each student's name, which is empty if no column of the roster is headed as one."""
+        return {
+            id: " ".join(cell for column, cell in row.items() if _NAME.fullmatch(column)).strip()
+            for id, row in zip(self.ids, self.roster, strict=True)
+        }
+
+    def label(self, id: str) -> str:
+        """A student as the teacher knows her."""
+        return id if self.names[id] in ("", id) else f"{self.names[id]} ({id})"
+
     def enrol(self, roster: pd.DataFrame) -> None:
         """Add the students who are new, and renew the details of the others."""
         rows = dict(zip(self.ids, self.roster, strict=True))
@@ -73,7 +91,8 @@ class Course:
             raise UserError(f"The id '{id}' differs from another only in letter case. Change one.")
 
     def save(self) -> None:
-        saved = {"format": FORMAT} | {k: v for k, v in vars(self).items() if k != "folder"}
+        saved = {"format": FORMAT} | asdict(self)
+        del saved["folder"]
         files.write(self.folder / "teacher" / "course.json", json.dumps(saved, indent=1))
 
     def seeds(self, id: str) -> Iterator[int]:
@@ -86,8 +105,11 @@ class Course:
         """A student's folder under "students" or "teacher"."""
         return self.folder / side / folder_name(id)
 
-    def questions(self, id: str) -> list[dict[str, Any]]:
-        file = self.place("teacher", id) / "key.json"
+    def has_paper(self, id: str) -> bool:
+        return (self.place("teacher", id) / KEY).exists() and self.place("students", id).exists()
+
+    def questions(self, id: str) -> list[Question]:
+        file = self.place("teacher", id) / KEY
         if not file.is_file():
             raise UserError(f"'{file}' is missing. Run the same `manyvars assign` again.")
         return json.loads(file.read_text(encoding="utf-8"))
@@ -121,8 +143,8 @@ def read_roster(file: Path, id: str | None) -> tuple[pd.DataFrame, str]:
             f"'{file.name}' lists the id '{repeated}' twice. Give each student one row."
         )
     for _, row in roster[ids == ""].iterrows():  # such as Canvas's "Points Possible"
-        if first := next((cell.strip() for cell in row if cell.strip()), ""):
-            print(f"Note: the row '{first}' has no {column}, and gets no homework.")
+        if cells := [cell.strip() for cell in row if cell.strip()]:
+            print(f"Note: the row '{' '.join(cells[:2])}' has no {column}, and gets no homework.")
     if not (ids != "").any():
         raise UserError(f"The column '{column}' of '{file.name}' holds no id.")
     return roster[ids != ""], column

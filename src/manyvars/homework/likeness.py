@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from manyvars.homework.papers import Question
+from manyvars.homework.course import Question
 
 # Each matching digit after the first makes chance about ten times less likely. With five, a class
 # of 200 gives a false match for fewer than one in a hundred of those who get everything wrong.

@@ -1,29 +1,27 @@
 """A student's feedback, and the teacher's page on the class."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import pandas as pd
+from nbformat.v4 import new_markdown_cell, new_notebook
 
-from manyvars.documents import Block, Bullets, Heading, Table, Text, web
-from manyvars.documents.document import Document
-from manyvars.homework.course import Course
+from manyvars.documents import Table, web
+from manyvars.exercises.matching import Encoded, has_labels
+from manyvars.homework.course import Course, Question
 from manyvars.homework.likeness import Likeness
-from manyvars.homework.papers import Question
-from manyvars.homework.submissions import Problem, questions
+from manyvars.homework.submissions import ACCIDENTS, Problem, questions
 from manyvars.homework.written import as_words
 from manyvars.prose import literal
+from manyvars.publish import page
 
 _VERDICTS = {"right": "Right.", "slip": "A slip.", "wrong": "Not right.", "blank": "No answer."}
-_TOLD = {  # of the problems with her work, a student is told these, and never of another's file
+_TOLD = {  # of the problems with her files, a student is told these, and never of another's file
     "missing": "No notebook of this homework was found for you.",
     "damaged": "A file of yours could not be read as a notebook.",
+    "wrong file": "A file of yours is not a notebook (.ipynb), and was not read.",
     "wrong week": "A notebook of yours belongs to another homework.",
-    "unsaved": "Some answers were not recorded. Run all cells and save before you hand in.",
-    "wrong form": "An answer was not recorded, because it had the wrong form.",
-    "failed": "An answer was not recorded, because its cell stopped with an error.",
     "doubled": "There were several notebooks for your paper, and one was marked.",
 }
 _SHOWN_VALUES = 20
@@ -34,10 +32,10 @@ class Marked:
     """One answer. `marks` is None while it waits for the teacher."""
 
     question: Question
-    answer: dict[str, Any] | None
-    kind: str  # right, slip, wrong, words or blank
+    answer: Encoded | None
+    kind: str  # right, slip, wrong or blank; or teacher, if the mark is hers to give
     marks: float | None
-    advice: str = ""
+    advice: str = ""  # in Markdown
     counts: bool = True  # towards the total
 
     @property
@@ -52,69 +50,80 @@ def totals(answers: list[Marked]) -> tuple[float | None, float]:
     return None if None in marks else sum(filter(None, marks)), out_of
 
 
-def for_student(
-    course: Course, id: str, answers: list[Marked] | None, problems: list[Problem]
-) -> str:
+def for_student(course: Course, id: str, answers: list[Marked], problems: list[Problem]) -> str:
     """Her marks, with the right answers. One who may still hand in is not shown them."""
-    blocks: list[Block] = [Text(literal(course.title))]
     kinds = {problem.kind for problem in problems}
-    blocks += [Text(f"> **Note.** {told}") for kind, told in _TOLD.items() if kind in kinds]
-    if answers and any(one.answer for one in answers):
+    parts = [literal(course.title)]
+    parts += [f"> **Note.** {told}" for kind, told in _TOLD.items() if kind in kinds]
+    parts += [f"> **Note.** {one.detail}" for one in problems if one.kind in ACCIDENTS]
+    if any(one.kind != "blank" for one in answers):
         total, out_of = totals(answers)
         if total is not None:
             more = "" if all(one.counts for one in answers) else " The answers in words come later."
-            blocks.append(Text(f"You have **{total:g} of {out_of:g}** marks.{more}"))
-        blocks += [block for one in answers for block in _feedback(one)]
-    return _page(f"Feedback for {id}", blocks)
+            parts.append(f"You have **{total:g} of {out_of:g}** marks.{more}")
+        parts += [part for one in answers for part in _feedback(one)]
+    return _page(f"Feedback for {id}", parts)
 
 
 def for_teacher(
     course: Course,
     marked: dict[str, list[Marked]],
     problems: list[Problem],
-    likenesses: Iterable[Likeness],
+    likenesses: list[Likeness],
 ) -> str:
     """What went wrong with the submissions, and with the questions."""
-    blocks: list[Block] = [Text(f"{len(marked)} of {len(course.ids)} students were marked.")]
-    if problems:
-        listed = pd.DataFrame(map(asdict, problems)).rename(columns=str.capitalize)
-        caption = "Files that need a look. None of them stopped the marking."
-        blocks += [Heading("Submissions"), Table(listed, caption, rows=len(listed))]
-    by_question: dict[int, list[Marked]] = {}
+    parts = [f"{len(marked)} of {len(course.ids)} students were marked."]
+    for heading, ids in {
+        "Students without a mark": [id for id in course.ids if id not in marked],
+        "Marks that need a look": list(marked),
+        "Files of no known student": [""],
+    }.items():
+        if items := [item for id in ids for item in _problems(course, id, problems)]:
+            parts += [f"## {heading}", "\n".join(items)]
+    by_question = defaultdict(list)
     for one in (one for answers in marked.values() for one in answers):
-        by_question.setdefault(one.number, []).append(one)
+        by_question[one.number].append(one)
     if by_question:
-        blocks += _questions(by_question)
-    blocks += _likenesses(list(likenesses))
+        parts += _questions(by_question)
+    parts += _likenesses(course, likenesses)
     for first, *_ in by_question.values():
-        if "scheme" in first.question:
-            title = f"How to mark question {first.number}: {first.question['title']}"
-            blocks += [Heading(title), Text(first.question["scheme"])]
-    return _page(course.title, blocks)
+        if scheme := first.question.get("scheme"):
+            title = literal(first.question["title"])
+            parts += [f"## How to mark question {first.number}: {title}", scheme]
+    return _page(course.title, parts)
 
 
-def _feedback(one: Marked) -> Iterator[Block]:
-    question = one.question
-    marks = "not marked yet"
-    if one.marks is not None and one.counts:
-        marks = f"{one.marks:g} of {question['marks']:g}"
-    yield Heading(f"{one.number}. {question['title']} ({marks})")
-    yield Text(question["text"].partition("\n")[2])
+def _feedback(one: Marked) -> Iterator[str]:
+    question, is_marked = one.question, one.marks is not None and one.counts
+    marks = f"{one.marks:g} of {question['marks']:g}" if is_marked else "not marked yet"
+    yield f"## {one.number}. {literal(question['title'])} ({marks})"
+    yield question["text"].partition("\n")[2]
     if one.answer and "key" in question:
-        yield Text(f"**Your answer.** {_shown(one.answer)}")
+        yield f"**Your answer.** {_shown(one.answer)}"
     elif one.answer:
-        paragraphs = as_words(one.answer).split("\n\n")
-        yield Text("**Your answer.** ", "\n\n".join(map(literal, paragraphs)))
-    if "key" in question:
-        right = "" if one.kind == "right" else f"The answer is {_shown(question['key']['answer'])}."
-        yield Text(f"**{_VERDICTS[one.kind]}** {one.advice if one.kind == 'slip' else ''} {right}")
-    elif one.counts and one.marks is not None:
-        if one.advice:
-            yield Text(f"**Comment.** {literal(one.advice)}")
-        yield Text(f"**A model answer.** {literal(question['model'])}")
+        yield "**Your answer.** " + "\n\n".join(map(literal, as_words(one.answer).split("\n\n")))
+    if one.kind != "teacher":
+        yield f"**{_VERDICTS[one.kind]}** {one.advice}"
+    elif one.advice and is_marked:
+        yield f"**Comment.** {one.advice}"
+    if "key" in question and one.kind != "right":
+        yield f"**The right answer.** {_shown(question['key']['answer'])}"
+    elif "model" in question and is_marked:
+        yield f"**A model answer.** {literal(question['model'])}"
 
 
-def _questions(by_question: dict[int, list[Marked]]) -> Iterator[Block]:
+def _problems(course: Course, id: str, problems: list[Problem]) -> Iterator[str]:
+    """A student's item in a list. That her notebook is missing goes unsaid beside its cause."""
+    own = [problem for problem in problems if problem.id == id]
+    if own and id:
+        yield f"- **{literal(course.label(id))}**"
+    for problem in [problem for problem in own if problem.kind != "missing"] or own:
+        file = f" <small>({literal(problem.file)})</small>" if problem.file else ""
+        item = f"- *{problem.kind.capitalize()}.* {literal(problem.detail)}{file}"
+        yield f"  {item}" if id else item
+
+
+def _questions(by_question: dict[int, list[Marked]]) -> Iterator[str]:
     rows, slips = {}, Counter[tuple[int, str]]()
     for number, answers in by_question.items():
         question, kinds = answers[0].question, Counter(one.kind for one in answers)
@@ -124,45 +133,45 @@ def _questions(by_question: dict[int, list[Marked]]) -> Iterator[Block]:
             **{k.capitalize(): kinds[k] for k in _VERDICTS if "key" in question or k == "blank"},
         }
         slips.update((number, one.advice) for one in answers if one.kind == "slip")
-    yield Heading("Questions")
-    yield Table(
-        pd.DataFrame(rows.values(), pd.Index(rows, name="Question")),
-        "How the class did on each question, in numbers of students. A slip earns half marks.",
-        {"Share of marks": ".0%"},
-    )
+    table = pd.DataFrame(rows.values(), pd.Index(rows, name="Question"))
+    yield "## Questions"
+    yield "How the class did on each question, in numbers of students. A slip earns half marks."
+    yield web.table(Table(table, "", {"Share of marks": ".0%"}))
     if slips:
-        yield Heading("Slips, the commonest first")
-        yield Bullets(
-            f"**{n}** in question {q}: {advice}" for (q, advice), n in slips.most_common()
+        yield "## Slips, the commonest first"
+        yield "\n".join(
+            f"- **{n}** in question {q}: {slip}" for (q, slip), n in slips.most_common()
         )
 
 
-def _likenesses(found: list[Likeness]) -> Iterator[Block]:
-    yield Heading("Answers that fit another student's data")
+def _likenesses(course: Course, found: list[Likeness]) -> Iterator[str]:
+    yield "## Answers that fit another student's data"
     if not found:
-        yield Text("None was found. This compares only numbers, and cannot see shared work.")
+        yield "None was found. This compares only numbers, and cannot see shared work."
         return
-    yield Text("""
-        These are things to look into, and no proof of copying. A swapped data file, or two people
-        at one computer, leaves the same trace. Nothing was taken off for it, and the students'
-        pages do not mention it.
-    """)
-    yield Bullets(
-        f"The answers of {literal(one.id)} to {questions(one.questions)} would be right "
-        f"for the data of {literal(one.other)}."
+    yield (
+        "These are things to look into, and no proof of copying. A swapped data file, or two "
+        "people at one computer, leaves the same trace. Nothing was taken off for it, and the "
+        "students' pages do not mention it."
+    )
+    yield "\n".join(
+        f"- The answers of {literal(course.label(one.id))} to {questions(one.questions)} would be "
+        f"right for the data of {literal(course.label(one.other))}."
         for one in found
     )
 
 
-def _shown(answer: dict[str, Any]) -> str:
+def _shown(answer: Encoded) -> str:
     rows = [
         " ".join(f"{value:.6g}" if isinstance(value, float) else str(value) for value in row)
         for row in answer["values"][:_SHOWN_VALUES]
     ]
-    if labels := answer.get("rows"):
-        rows = [f"{label}: {row}" for label, row in zip(labels, rows, strict=False)]
-    return literal(", ".join(rows))
+    if has_labels(answer):
+        rows = [f"{label}: {row}" for label, row in zip(answer["rows"], rows, strict=False)]
+    return literal(", ".join(rows) + ", …" * (len(answer["values"]) > _SHOWN_VALUES))
 
 
-def _page(title: str, blocks: list[Block]) -> str:
-    return web.render(Document(title, (Heading(title, 1), *blocks)))
+def _page(title: str, parts: Iterable[str]) -> str:
+    """Set Markdown as a notebook does, formulas and all. Other text must be `literal` by now."""
+    cell = new_markdown_cell("\n\n".join([f"# {literal(title)}", *parts]))
+    return page.render(new_notebook(cells=[cell]), title)

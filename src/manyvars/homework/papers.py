@@ -1,27 +1,34 @@
 """A student's paper: one run of a homework notebook, with her own seed."""
 
+import ast
+import hashlib
 import io
 import sys
 import warnings
 from base64 import b64encode
 from collections.abc import Iterable
 from contextlib import chdir
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
+from traitlets.config import Config
 
 from manyvars import home
 from manyvars.errors import UserError
 from manyvars.exercises.marking import is_right
 from manyvars.homework import PART
+from manyvars.homework.course import Question
 from manyvars.publish import notebooks
 
-Question = dict[str, Any]  # number, title, text, marks; and a `key`, or a `scheme` and `model`
+_INJECTED = "injected-parameters"  # the tag of the cell that sets a paper's seed
 
 
 class Unsuitable(UserError):
@@ -61,12 +68,13 @@ def first_fair(homework: Path, seeds: Iterable[int]) -> Paper:
 
 def draw(homework: Path, seed: int) -> Paper:
     """Run a homework in this process, since a kernel for each student would be slow."""
-    notebook = deepcopy(_source(homework))
-    notebook.cells = [c for c in notebook.cells if not notebooks.tagged(c, "injected-parameters")]
+    source = _source(homework, homework.stat().st_mtime_ns)
+    notebook = NotebookNode(source)
+    notebook.cells = [copy(c) for c in source.cells if not notebooks.tagged(c, _INJECTED)]
     after = [i + 1 for i, cell in enumerate(notebook.cells) if notebooks.tagged(cell, "parameters")]
     if not after:
         raise UserError(f"{homework.name} needs a cell `seed = 0` with the tag 'parameters'.")
-    injected = new_code_cell(f"seed = {seed}", metadata={"tags": ["injected-parameters"]})
+    injected = new_code_cell(f"seed = {seed}", metadata={"tags": [_INJECTED]})
     notebook.cells.insert(after[0], injected)
     shell = _shell()
     shell.user_ns.clear()
@@ -87,6 +95,18 @@ def draw(homework: Path, seed: int) -> Paper:
     if len(tables) != 1:
         raise UserError(f"{homework.name} must call `hand_out` once.")
     return Paper(notebook, opening, tables[0], _questions(parts, homework.name))
+
+
+def seed_of(worked: NotebookNode) -> int:
+    """The seed with which a paper was drawn."""
+    cell = next(cell for cell in worked.cells if notebooks.tagged(cell, _INJECTED))
+    return int(cell.source.removeprefix("seed = "))
+
+
+def version(homework: Path) -> str:
+    """A fingerprint of a homework's code."""
+    code = [cell.source for cell in notebooks.read(homework).cells if cell.cell_type == "code"]
+    return hashlib.sha256("".join(code).encode()).hexdigest()
 
 
 def _questions(parts: list[dict[str, Any]], name: str) -> list[Question]:
@@ -121,34 +141,39 @@ def _two_digits(value: Any) -> Any:
 
 
 @cache
-def _source(homework: Path) -> NotebookNode:
+def _source(homework: Path, _modified: int) -> NotebookNode:
     return notebooks.read(homework)
 
 
 @cache
-def _shell() -> Any:
-    from IPython.core.interactiveshell import InteractiveShell
-    from traitlets.config import Config
-
+def _shell() -> InteractiveShell:
     main = sys.modules["__main__"]
     shell = InteractiveShell.instance(
         config=Config(HistoryManager={"enabled": False}), cache_size=0
     )
-    shell.showtraceback = lambda *_, **__: None  # type: ignore[method-assign]  # see `_run`
     sys.modules["__main__"] = main  # the shell puts its own there
     return shell
 
 
+@cache
+def _compiled(source: str) -> list[CodeType]:
+    """A cell's code. As in a notebook, it may use magics, and shows its last expression."""
+    body = ast.parse(_shell().transform_cell(source)).body
+    last = [body.pop()] if body and isinstance(body[-1], ast.Expr) else []
+    return [
+        compile(ast.Module(body, []), "<cell>", "exec"),
+        compile(ast.Interactive(last), "<cell>", "single"),
+    ]
+
+
 def _run(source: str, place: str) -> list[NotebookNode]:
     """A cell's outputs. An error or a warning means that this sample will not do."""
-    from IPython.utils.capture import capture_output
-
-    with capture_output() as shown:
-        result = _shell().run_cell(source)
-    if error := result.error_before_exec or result.error_in_exec:
-        if isinstance(error, KeyboardInterrupt):
-            raise error
-        raise Unsuitable(f"{place} failed. {type(error).__name__}: {error}")
+    try:
+        with capture_output() as shown:
+            for code in _compiled(source):
+                exec(code, _shell().user_ns)
+    except Exception as error:
+        raise Unsuitable(f"{place} failed. {type(error).__name__}: {error}") from None
     if shown.stderr:
         raise Unsuitable(f"{place} printed a warning: {shown.stderr.strip()}")
     outputs = [new_output("stream", text=shown.stdout)] if shown.stdout else []

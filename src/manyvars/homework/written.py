@@ -1,6 +1,6 @@
-"""The sheet on which the teacher marks the answers in words. Her entries are never overwritten."""
+"""The sheet on which the teacher gives marks of her own. Her entries are never overwritten."""
 
-from collections.abc import Iterator
+from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,79 +9,92 @@ import pandas as pd
 from manyvars import files, reading
 from manyvars.documents import csv_files
 from manyvars.errors import UserError
-from manyvars.homework.course import Course
-from manyvars.homework.papers import Question
-from manyvars.homework.submissions import Problem, Submission
+from manyvars.exercises.matching import Encoded
+from manyvars.homework.answers import Submission
+from manyvars.homework.course import Course, Question
+from manyvars.homework.submissions import Problem
 
 SHEET = "written.csv"
 _CELL = 32_000  # the most characters that a spreadsheet's cell holds
 
+Row = dict[str, str]
+
 
 @dataclass
-class Written:
-    """The teacher's marks and comments, by student and question."""
+class Sheet:
+    """Its rows, and the teacher's marks and comments by student and question."""
 
-    sheet: pd.DataFrame
-    is_changed: bool
+    rows: list[Row]
+    is_changed: bool = False
     marks: dict[tuple[str, int], float] = field(default_factory=dict)
     comments: dict[tuple[str, int], str] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
     def save(self, file: Path) -> None:
-        """Write the sheet if it has gained anything, with the mark by which Excel knows UTF-8."""
+        """Write the sheet if it has gained anything."""
         if self.is_changed:
-            files.write(file, b"\xef\xbb\xbf" + csv_files.as_bytes(self.sheet))
+            files.write(file, for_spreadsheet(pd.DataFrame(self.rows).fillna("")))
+
+    def show_answer(self, row: Row, question: Question, submission: Submission | None) -> None:
+        """Put an answer in words into its row, with room for a mark and a comment."""
+        number = question["number"]
+        column = f"q{number}_{{}}".format
+        for name in ("answer", "mark", "comment"):
+            row.setdefault(column(name), "")
+        row[column("model")] = row.get(column("model")) or question["model"]
+        if submission is None:
+            return
+        text = as_words(submission.answers.get(number))[:_CELL]
+        if _squeezed(row[column("answer")]) != _squeezed(text):
+            self.is_changed, row[column("answer")] = True, text
+            if row[column("mark")]:
+                detail = f"Question {number} has changed since you marked it. Your mark stands."
+                self.problems.append(Problem("changed", row["id"], submission.file, detail))
+
+    def take_mark(self, row: Row, question: Question) -> None:
+        """Read the mark and the comment that the teacher has typed, if any."""
+        id, number, worth = row["id"], question["number"], question["marks"]
+        self.comments[id, number] = row.get(f"q{number}_comment", "")
+        if typed := row.get(f"q{number}_mark", "").strip():
+            value = pd.to_numeric(typed.replace(",", "."), errors="coerce")
+            if 0 <= value <= worth:
+                self.marks[id, number] = float(value)
+            else:
+                detail = f"Question {number} takes 0 to {worth:g}, not '{typed}'."
+                self.problems.append(Problem("bad mark", id, SHEET, detail))
 
 
 def merge(
     file: Path, course: Course, keys: dict[str, list[Question]], handed_in: dict[str, Submission]
-) -> Written:
+) -> Sheet:
     """Bring the sheet up to date with the submissions, and take the marks from it."""
     before = reading.cells(file) if file.exists() else pd.DataFrame({"id": [], "paper": []})
     if "paper" not in before or before["paper"][before["paper"] != ""].duplicated().any():
         raise UserError(f"'{file}' needs its column 'paper', with each code once. Put that back.")
+    sheet = Sheet(before.to_dict("records"))
     # Rows are known by the paper's code, since a spreadsheet turns the id 007 into 7.
-    rows = before.to_dict("records")
-    by_paper = {row["paper"]: row for row in rows}
-    written = Written(before, is_changed=False)
+    by_paper = {row["paper"]: row for row in sheet.rows}
     for id, questions in keys.items():
-        for question in (question for question in questions if "scheme" in question):
-            number, code = question["number"], course.code(id)
-            text = as_words(handed_in[id].answers.get(number))[:_CELL] if id in handed_in else ""
-            if code not in by_paper:
-                if id not in handed_in:
-                    continue
-                rows.append(by_paper.setdefault(code, {"id": id, "paper": code}))
-            row, column = by_paper[code], f"q{number}_{{}}".format
-            row["id"] = id
-            if id in handed_in and _squeezed(row.get(column("answer"), "\0")) != _squeezed(text):
-                written.is_changed = True
-                if row.get(column("mark")):
-                    detail = f"Question {number} has changed since you marked it. Your mark stands."
-                    written.problems.append(Problem("changed", id, handed_in[id].file, detail))
-                row[column("answer")] = text
-            for name, value in {"mark": "", "comment": "", "model": question["model"]}.items():
-                row.setdefault(column(name), value)
-            written.comments[id, number] = row[column("comment")]
-            written.problems += _take_mark(written, id, question, row[column("mark")])
-    written.sheet = pd.DataFrame(rows).fillna("")
-    return written
+        row = by_paper.get(code := course.code(id))
+        if row is None:
+            sheet.rows.append(row := {"id": id, "paper": code})
+            sheet.is_changed = True
+        row["id"] = id
+        for question in questions:
+            if "scheme" in question:
+                sheet.show_answer(row, question, handed_in.get(id))
+            sheet.take_mark(row, question)
+    return sheet
 
 
-def as_words(answer: dict | None) -> str:
+def for_spreadsheet(table: pd.DataFrame) -> bytes:
+    """A CSV file that begins with the mark by which Excel knows UTF-8."""
+    return BOM_UTF8 + csv_files.as_bytes(table)
+
+
+def as_words(answer: Encoded | None) -> str:
     """An encoded answer as text."""
     return " ".join(str(value) for row in answer["values"] for value in row) if answer else ""
-
-
-def _take_mark(written: Written, id: str, question: Question, typed: str) -> Iterator[Problem]:
-    if not typed.strip():
-        return
-    value = pd.to_numeric(typed.strip().replace(",", "."), errors="coerce")
-    if 0 <= value <= question["marks"]:
-        written.marks[id, question["number"]] = float(value)
-    else:
-        detail = f"Question {question['number']} takes 0 to {question['marks']:g}, not '{typed}'."
-        yield Problem("bad mark", id, SHEET, detail)
 
 
 def _squeezed(text: str) -> str:
