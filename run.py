@@ -83,6 +83,7 @@ def install(uv: str) -> None:
         ["pip", "install", "-q", uv],
         [*with_uv, "--compile-bytecode", "-r", "requirements.txt"],
         [*with_uv, "--no-deps", "-e", "."],
+        ["compileall", "-q", "src"],
     ):
         subprocess.run([PYTHON, "-m", *step], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
     for file in libraries.glob("*manyvars.pth"):

@@ -1,5 +1,6 @@
 """The commands that hand over to another program."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -20,6 +21,7 @@ def test(arguments: list[str]) -> int:
         raise UserError(
             "The tests are in the project's repository. Run this at the top of a clone."
         )
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers already fill the cores
     return (
         _python("ruff", "check")
         or _python("ruff", "format", "--check")

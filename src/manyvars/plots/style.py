@@ -82,6 +82,7 @@ def _show_compactly() -> None:
     shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
     if shell and "inline" in plt.get_backend():
         plt.switch_backend(plt.get_backend())  # on loading, it would replace our formatter
+        plt.uninstall_repl_displayhook()  # it would draw each figure once more, unseen
         shell.display_formatter.formatters["image/png"].for_type(Figure, _png)
 
 

@@ -42,8 +42,15 @@ class Slide:
     lost: list[str] = field(default_factory=list)  # entries of `show` that open nothing
 
 
+def has_deck(notebook: NotebookNode) -> bool:
+    kinds = (cell.metadata.get("slideshow", {}).get("slide_type") for cell in notebook.cells)
+    return any(kind in _STARTS for kind in kinds)
+
+
 def cut(notebook: NotebookNode) -> list[Slide]:
     """The slides that the cells ask for. The first holds the title, and the opening as notes."""
+    if not has_deck(notebook):
+        return []
     slides, heading, warnings = [Slide(notebooks.title(notebook))], "", []
     for cell, is_attempt in zip(notebook.cells, solutions.attempts(notebook), strict=True):
         marks = cell.metadata.get("slideshow", {})
@@ -63,7 +70,7 @@ def cut(notebook: NotebookNode) -> list[Slide]:
             warnings = []
         elif heading not in ("Key terms", "Further reading") and not heading.startswith("Exercise"):
             slides[-1].notes.append(prose)
-    return slides if len(slides) > 1 else []
+    return slides
 
 
 def render(slides: list[Slide], chapter: str, link: str) -> str:

@@ -56,7 +56,7 @@ def for_site(notebook: NotebookNode, stem: str) -> str:
     if not notebooks.title(notebook):
         cells.insert(0, _prose(f"# {stem}"))
     note = admonitions(_STORED) if notebook.metadata.get("manyvars", {}).get("stored") else ""
-    if slides.cut(notebook):
+    if slides.has_deck(notebook):
         link = f'<a href="../slides/{quote(stem)}.html">Slides for this chapter</a>'
         note += f'\n\n<p class="to-slides">{link}</p>\n\n'
     first = next(c for c in cells if c["cell_type"] == "markdown" and TITLE.search(c["source"]))
