@@ -23,12 +23,20 @@ PROSE = """() => {
   copy.querySelectorAll("pre, code, script, style, .katex, .live").forEach(e => e.remove());
   return copy.textContent;
 }"""
-# axe takes its time over every element, so all but a sample of those that only repeat are dropped.
+# axe takes its time over every element, so a block is dropped if it shows nothing new: no element
+# whose ancestry, classes, attributes and emptiness have not yet been met on this page.
 THIN = """() => {
-  const later = (selector) => [...document.querySelectorAll(`article ${selector}`)].slice(4);
-  for (const one of [...later("pre"), ...later("code")]) one.textContent += "";
-  for (const one of later(".katex")) one.textContent = "x";
-  for (const one of later(".dataframe tbody tr:nth-child(n+3)")) one.remove();
+  const first = new Map();
+  const kind = (e) => e.matches("article, section") ? "" : kind(e.parentElement) +
+    [e.tagName, e.classList, e.getAttributeNames(), e.style.color, !e.textContent.trim()];
+  const all = (selector) => [...document.querySelectorAll(`article :is(${selector})`)];
+  for (const formula of all(".katex").slice(4)) formula.textContent = "x";
+  const blocks = "section > :not(section), details > :not(summary), li, tbody tr, pre > span";
+  for (const block of all(blocks).reverse()) {
+    const elements = [block, ...block.querySelectorAll("*")];
+    for (const one of elements) if (!first.has(kind(one))) first.set(kind(one), one);
+    if (!elements.some((one) => first.get(kind(one)) == one)) block.remove();
+  }
 }"""
 
 
