@@ -28,6 +28,8 @@ from manyvars.documents.numbers import number
         (-0.001, 2, "0.00"),
         (0.0004, "p", "< 0.001"),
         (0.0456, "p", "0.046"),
+        (0.9996, "probability", "> 0.999"),
+        (1.0, "probability", "1.000"),
         (0.256, ".1%", "25.6%"),
         (-np.inf, 2, "−∞"),
         (np.nan, 2, "–"),

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from html import unescape
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from support import ROOT, assert_close
 
 import manyvars
 from manyvars import UserError
+from manyvars.analyses.wording import names
 from manyvars.messages import Flag, Setting, worded
 from manyvars.methods import pca
 
@@ -135,6 +137,20 @@ def test_a_stated_scale_has_its_scores_and_reliability():
 def test_the_people_who_form_a_mixed_models_groups_are_counted_and_not_listed():
     sleep = pd.read_csv(ROOT / "data" / "sleep.csv")
     sleep["Subject"] = "Person" + sleep["Subject"].astype(str)
-    text = manyvars.analyse("mixed", sleep, formula="Reaction ~ Days + (1 | Subject)").text
-    assert "Subject 18 groups" in text
-    assert "Person" not in text
+    sleep.loc[::12, "Reaction"] = np.nan
+    report = manyvars.analyse("mixed", sleep, formula="Reaction ~ Days + (1 | Subject)")
+    assert "Subject 0 18 groups" in report.text
+    assert "Person" not in report.text + report.tables["dropped_rows"].to_csv()
+
+
+def test_a_refusal_says_when_dropped_rows_may_be_its_cause():
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(60, 2)), columns=["dose", "age"])
+    frame["ill"] = np.where(frame["dose"] > 0, "yes", "no")
+    frame.loc[:9, ["ill", "age"]] = ["yes", np.nan]
+    with pytest.raises(UserError, match=r"10 of the 60 rows were dropped.*'age'.*impute = True"):
+        manyvars.analyse("logistic", frame, response="ill")
+
+
+def test_labels_that_are_sentences_are_quoted_in_a_list():
+    listed = names(["Panic easily.", "Age, years", "Body mass index", "U.S."])
+    assert unescape(listed) == "“Panic easily”, “Age, years”, Body mass index and U.S."

@@ -14,7 +14,7 @@ from manyvars.documents.markup import one_line
 from manyvars.documents.numbers import Format, number, steady_decimals
 from manyvars.prose import literal
 
-_ROUNDED = re.compile(r"(< |−)?[\d,.]*%?")
+_ROUNDED = re.compile(r"([<>] |−)?[\d,.]*%?")
 
 
 @dataclass(frozen=True)
@@ -67,4 +67,6 @@ def _is_number(value: object) -> bool:
 def _cell(value: Any, form: Format | None) -> str:
     if pd.isna(value) is True:
         return ""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
     return number(value, form) if _is_number(value) else one_line(str(value))

@@ -7,7 +7,7 @@ from statistics import median
 
 import pandas as pd
 
-Format = int | str  # decimals, "p" for a p-value, "g" for a value as recorded, or such as ".1%"
+Format = int | str  # as `number` takes it
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _GROUPED_FROM = 10_000  # a smaller number has no comma, as it may be a year
@@ -24,7 +24,8 @@ def number(value: float, form: Format | None = None) -> str:
     value : float
         The number. A missing one becomes a dash.
     form : int or str, optional
-        Decimals, "p" for a p-value, "g" for a value as recorded, or a format specification.
+        Decimals, "p" for a p-value, "probability" for one that must not round to 0 or 1, "g" for
+        a value as recorded, or a format specification such as ".1%".
         The default is three significant digits, whatever the units.
 
     Returns
@@ -37,6 +38,9 @@ def number(value: float, form: Format | None = None) -> str:
         return "∞" if value > 0 else "−∞"
     if form == "p":
         return "< 0.001" if value < 0.001 else f"{value:.3f}"
+    if form == "probability":
+        is_rounded = 0 < value < 0.001 or 0.999 < value < 1
+        return ("< 0.001" if value < 0.5 else "> 0.999") if is_rounded else f"{value:.3f}"
     if form == "g":
         form = 0 if 1e3 <= abs(value) < 1e15 else "z.4g"
     if form is None and (isinstance(value, Integral) or value == 0):

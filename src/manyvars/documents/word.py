@@ -27,6 +27,7 @@ _TALLEST = Cm(19)  # leaves room for the caption
 _LETTER = 0.6  # the mean width of a letter, generously, as a share of the type size
 _PADDING = Pt(12)  # the two margins of a table's cell, and a little air
 _LONGEST_WORD = 20  # a longer one may break
+_PHRASE = 30  # letters
 _PAGE_LINES = 34  # a table of this many lines surely fits on a page
 _STYLES = {"blockquote": "Note", "bullet_list": "List Bullet", "ordered_list": "List Number"}
 
@@ -171,10 +172,12 @@ def _fit_columns(rows: list[list[str]]) -> tuple[int, list[Emu]]:
     columns = list(zip(*rows, strict=True))
     wanted = [1 + max(map(len, column)) for column in columns]
     needed = list(map(_longest_word, columns))
+    # In the largest type, a column of phrases must also have room for several words to a line.
+    roomy = sum(max(least, min(most, _PHRASE)) for least, most in zip(needed, wanted, strict=True))
     for size in word_styles.TABLE_TEXT:
         letter = Pt(size * _LETTER)
         room = (word_styles.TEXT_WIDTH - _PADDING * len(columns)) / letter
-        if sum(needed) <= room:
+        if (roomy if size == max(word_styles.TABLE_TEXT) else sum(needed)) <= room:
             break
     else:  # something must break: a header, and not a number
         wanted, needed = needed, [_longest_word(column[1:]) for column in columns]
@@ -192,5 +195,5 @@ def _fit_columns(rows: list[list[str]]) -> tuple[int, list[Emu]]:
 
 def _longest_word(cells: tuple[str, ...]) -> int:
     """The letters that a column needs, with one to spare. "< 0.001" is one word."""
-    words = " ".join(cells).replace("< ", "<<").split()
+    words = re.sub("([<>]) ", r"\1\1", " ".join(cells)).split()
     return 1 + min(_LONGEST_WORD, max(map(len, words), default=0))

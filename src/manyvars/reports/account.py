@@ -86,7 +86,7 @@ def _completeness(table: reading.Table) -> str:
         text = f"All {rows} were complete in the {columns} used."
     scales = defaultdict(list)
     for item, ends in table.reversed.items():
-        scales[ends].append(table.label(item))
+        scales[ends].append(item)
     for (low, high), items in scales.items():
         span = f"{number(low, 'g')} to {number(high, 'g')}"
         text += f" Scoring was reversed for {names(items, _MOST_NAMED)}, on a scale of {span}."
@@ -143,7 +143,7 @@ def _summaries(table: reading.Table, groups: Collection[Hashable]) -> Iterator[T
             described,
             f"The {kind} columns, in the {count(len(data), 'row')} used{note}",
             {"Minimum": "g", "Maximum": "g"},
-            {"SD": "*SD*"},
+            {"SD": "*SD*", "Minimum": "Min", "Maximum": "Max"},
         )
 
 
@@ -151,8 +151,9 @@ def _moments(numbers: pd.DataFrame) -> pd.DataFrame:
     """Means and SDs, to the decimals that suit each SD; the same for all, if the SDs are alike."""
     both = pd.DataFrame({"Mean": numbers.mean(), "SD": numbers.std()})
     places = [decimals(sd, 3) if sd > 0 else 0 for sd in both["SD"]]
-    if max(places) - min(places) <= 2:
-        places = [max(max(places) - 1, min(places))] * len(places)
+    places = [2 if n == 3 else n for n in places]  # as papers give an SD from 0.1 to 1
+    if max(places) - min(places) <= 1:
+        places = [max(places)] * len(places)
     rows = zip(both.to_numpy(), places, strict=True)
     cells = [[number(v, n if n <= _MOST_DECIMALS else None) for v in row] for row, n in rows]
     return pd.DataFrame(cells, both.index, both.columns)

@@ -11,6 +11,7 @@ from manyvars.analyses.options import CLUSTERED_BY, IMPUTE, PREDICT, WEIGHTS
 from manyvars.analyses.spec import Settings
 from manyvars.documents import Block, Code, Data, Heading, Note, Reference, Text
 from manyvars.documents.pictures import Artist
+from manyvars.errors import UserError
 from manyvars.messages import Flag
 from manyvars.methods.model import Predictor
 from manyvars.prose import listing
@@ -28,11 +29,15 @@ def compose(method: str, data: Any, settings: Settings) -> Report:
     """Run an analysis whose settings have been checked."""
     spec, sections = analyses.spec(method), analyses.sections(method)
     table = reading.read(data, **_request(method, settings))
-    model = sections.fit(table, settings)
+    can_impute = IMPUTE.name in settings
+    try:
+        model = sections.fit(table, settings)
+    except UserError as refusal:
+        raise dropped.as_cause(refusal, table, can_impute) from None
 
     groups = model.open_columns if isinstance(model, Predictor) else ()
     opening: list[Block] = [Heading(spec.title, 1), *account.section(table, groups)]
-    opening += dropped.section(table, can_impute=IMPUTE.name in settings)
+    opening += dropped.section(table, can_impute, groups)
     stated = scales.describe(table)
     body: list[Block] = [*scales.section(stated, table)]
     body += [block for section in sections.SECTIONS for block in section(model, table)]

@@ -1,6 +1,6 @@
 """The comparison of the rows that were dropped as incomplete with those that were kept."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Hashable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from scipy import special
 from manyvars import reading
 from manyvars.analyses.wording import count, literal, names, number
 from manyvars.documents import Block, Data, Heading, Note, Table, Text
+from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.methods._shared.wording import some
 
@@ -17,16 +18,20 @@ NOTABLE = 0.2  # a standardised difference that is conventionally small, but not
 LEVEL = 0.05
 _IMPUTE = (" To use every row, add ", Setting("impute", True), ".")
 _FEWEST = 2  # dropped rows with a value, for a column to be compared
+_SHORT_OF_ROWS = {"too_few_rows", "too_wide", "exact_fit", "collinear", "separation", "constant"}
+_SHORT_OF_ROWS |= {"small_class", "one_class", "empty_cell", "not_positive_definite"}
 
 
-def section(table: reading.Table, can_impute: bool) -> Iterator[Block]:
-    """Compare the two kinds of row in every analysed column, if many were dropped."""
-    lost, kept = len(table.dropped), len(table.x)
-    if lost <= MANY * (lost + kept):
+def section(
+    table: reading.Table, can_impute: bool, groups: Collection[Hashable] = ()
+) -> Iterator[Block]:
+    """Compare the two kinds of row, if many were dropped. `groups` may name people, so stay out."""
+    if not _are_many(table):
         return
+    lost, kept = len(table.dropped), len(table.x)
     yield Heading("The rows that were left out", 3)
     opening = f"The {count(lost, 'incomplete row')} ({lost / (lost + kept):.1%}) "
-    found = compare(table)
+    found = _compare(table, groups)
     if found.empty:
         yield Text(f"{opening}hold too few values to be compared with the others.")
         return
@@ -56,18 +61,38 @@ def section(table: reading.Table, can_impute: bool) -> Iterator[Block]:
         )
     yield Text(
         f"{opening}can be compared with the {kept:,} kept, wherever they have a value. {verdict} "
-        "No comparison can show whether the missing values themselves are like the recorded ones."
+        "No comparison can show whether the missing values themselves are like the recorded ones.",
+        *(_IMPUTE if can_impute and not len(clear) else ()),
     )
     yield _shown(found, table)
     yield Data("dropped_rows", found)
 
 
-def compare(table: reading.Table) -> pd.DataFrame:
+def as_cause(refusal: UserError, table: reading.Table, can_impute: bool) -> UserError:
+    """Add to a fit's refusal that many rows were dropped, where that may be the cause."""
+    if refusal.code not in _SHORT_OF_ROWS or not _are_many(table):
+        return refusal
+    lost, worst = len(table.dropped), max(table.missing, key=table.missing.__getitem__)
+    return UserError(
+        *refusal.parts,
+        f" The cause may be that {lost:,} of the {lost + len(table.x):,} rows were dropped as "
+        f"incomplete; most is missing in '{worst}'.",
+        *(_IMPUTE if can_impute else ()),
+        code=refusal.code,
+        columns=refusal.columns,
+    )
+
+
+def _are_many(table: reading.Table) -> bool:
+    return len(table.dropped) > MANY * (len(table.dropped) + len(table.x))
+
+
+def _compare(table: reading.Table, groups: Collection[Hashable]) -> pd.DataFrame:
     """The mean of each numeric column, and the share of each category, in both kinds of row."""
     kept = table.x if table.y is None else pd.concat([table.y, table.x], axis=1)
     rows = []
     for name in kept.columns.intersection(table.dropped.columns, sort=False):
-        if len(lost := table.dropped[name].dropna()) >= _FEWEST:
+        if name not in groups and len(lost := table.dropped[name].dropna()) >= _FEWEST:
             test = _means if pd.api.types.is_numeric_dtype(kept[name]) else _shares
             rows += [(name, len(lost), *row) for row in test(kept[name], lost)]
     columns = ["variable", "dropped_n", "category", "kept", "dropped", "difference", "p_value"]

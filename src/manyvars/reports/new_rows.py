@@ -9,6 +9,7 @@ import pandas as pd
 from manyvars import reading
 from manyvars.analyses.wording import count, literal
 from manyvars.documents import Block, Data, Heading, Note, Table, Text
+from manyvars.documents.numbers import Format, decimals
 from manyvars.errors import UserError
 from manyvars.messages import Flag
 from manyvars.methods._shared.tables import by_row
@@ -72,10 +73,14 @@ def _shown(results: pd.DataFrame, model: Predictor | Transformer) -> Table:
     numbers = shown.select_dtypes("float")
     shares = numbers.columns[(numbers.min() >= 0) & (numbers.max() <= 1)]
     is_number = "predicted" in numbers and "predicted" not in shares  # then none is a probability
+    # A score near zero needs no more decimals than the others.
+    formats: dict[str, Format] = {
+        name: decimals(size, 3) for name, size in numbers.abs().max().items() if size > 0
+    }
     return Table(
         shown,
         f"The new rows. {model.predictions_note} `new_predictions.csv` has all the results.",
-        None if is_number else dict.fromkeys(shares, 3),
+        None if is_number else formats | dict.fromkeys(shares, "probability"),
         headers,
         rows=_SHOWN_ROWS,
     )
