@@ -178,3 +178,41 @@ def test_surveymonkey_tick_boxes(saved):
     text = "Respondent ID,Collector ID,Pets?,\n,,Cat,Dog\n11,7,Cat,\n12,7,,\n13,7,Cat,Dog\n14,7,,\n"
     table = read(saved(text), kind="categorical")
     assert table.x.to_dict("list") == {"Cat": ["Yes", "No"] * 2, "Dog": ["No", "No", "Yes", "No"]}
+
+
+def test_redcap_repeating_forms_take_the_values_of_their_record(saved):
+    lines = ["record_id,redcap_repeat_instrument,redcap_repeat_instance,age,sex,bp,dose"]
+    for i in range(12):
+        lines += [f"{i + 1},,,{30 + i * i % 17},{'fm'[i % 2]},,", f"{i + 1},drugs,1,,,,{i % 4}"]
+        lines += [f"{i + 1},vitals,{k},,,{110 + i * k}," for k in (1, 2)]
+    file = saved("\n".join(lines))
+    table = read(file, kind="mixed", response="bp", columns="age,sex", clustered=True)
+    assert table.x["age"].tolist() == [30 + (i // 2) ** 2 % 17 for i in range(24)]
+    assert "".join(table.x["sex"][:4]) == "ffmm" and table.clusters.nunique() == 12
+    assert (table.rows_dropped, sum(table.excluded.values())) == (0, 24)
+    people = read(file, kind="mixed", columns="age,sex")
+    assert len(people.x) == 12 and not people.flags
+
+
+@pytest.mark.parametrize("years", [1, 3])
+@pytest.mark.parametrize(
+    ("places", "groups"),
+    [
+        (
+            "France/Kenya/Peru/South Africa/Japan",
+            "World/EU27/Sub-Saharan Africa/Low-income countries",
+        ),
+        ("FRA/DEU/ITA/ZAF/JPN", "OECD/EA19/G-7"),
+    ],
+)
+def test_aggregates_among_countries_in_any_layout(saved, places, groups, years):
+    names = f"{groups}/{places}".split("/") * years
+    rows = "".join(f"{i % 3}.5,{i * i % 7},{i % 5},{name}\n" for i, name in enumerate(names))
+    table = read(saved(f"a,b,c,Entity\n{rows}"), columns="a,b")
+    assert len(table.x) == 5 * years and not table.flags
+
+
+def test_a_continent_where_people_were_born_is_no_aggregate(saved):
+    born = ["France", "Italy", "Spain", "Asia", "Africa"] * 3
+    rows = "".join(f"{place},{i * i % 7}\n" for i, place in enumerate(born))
+    assert len(read(saved(f"country,a\n{rows}")).x) == 15

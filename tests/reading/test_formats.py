@@ -1,6 +1,7 @@
 """Files from other programs: `files/make.R` wrote the surveys, and LibreOffice the clinic's."""
 
 import gzip
+import re
 import shutil
 from pathlib import Path
 from zipfile import ZipFile
@@ -275,3 +276,19 @@ def test_absent_files(saved, tmp_path):
         read(saved("a").with_name("dta.csv"))
     with pytest.raises(UserError, match="is a folder"):
         read(tmp_path)
+
+
+def test_a_merged_cell_of_an_opendocument_sheet_fills_its_rows(tmp_path):
+    def cell(text, rows=1):
+        span = f'table:number-rows-spanned="{rows}" office:value-type="string"'
+        return f"<table:table-cell {span}><text:p>{text}</text:p></table:table-cell>"
+
+    covered = "<table:covered-table-cell/>"
+    sites = [cell("site"), cell("X", 3), covered, covered, cell("Y", 2), covered]
+    rows = (cell(v) + site for v, site in zip(["v", 5, 1, 4, 2, 8], sites, strict=True))
+    xml = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with ZipFile(FILES / "clinic.ods") as old, ZipFile(file := tmp_path / "a.ods", "w") as new:
+        for name in old.namelist():
+            pattern = rb"(?s)<table:table-row.*</table:table-row>"
+            new.writestr(name, re.sub(pattern, xml.encode(), old.read(name)))
+    assert "".join(read(file, kind="mixed").x["site"]) == "XXXYY"

@@ -100,3 +100,17 @@ def test_a_table_of_counts_loses_its_margins(saved):
 def test_means_and_sds_beside_a_published_matrix(saved, text):
     table = read(saved(text), forms=["cases", "correlations"], sample_size=50)
     assert table.x.to_numpy().tolist() == [[1, 0.5, 0.2], [0.5, 1, 0.3], [0.2, 0.3, 1]]
+
+
+def test_the_variables_of_a_published_matrix_are_known_by_their_rows(saved):
+    text = "Variable,1,2,3,4\n1. Calm,—\n2. Glad,.5**,—\n3. Keen,.4,.3,—\n4. Sad,-.2,-.1,.1,—\n"
+    options = {"forms": ["correlations"], "sample_size": 90, "items": True}
+    table = read(saved(text), scale="joy=Calm:Keen", **options)
+    assert table.scales == {"joy": ["1. Calm", "2. Glad", "3. Keen"]} and table.x.iloc[0, 1] == 0.5
+
+
+def test_the_id_may_name_the_joined_column_that_matches_unnamed_labels(saved):
+    file = saved(",a,b,c\na,0,1,2\nb,1,0,4\nc,2,4,0\n")
+    other = saved("wet,core\n5,c\n7,a\n6,b\n", "other.csv")
+    table = read(file, forms=["distances"], join=other, id="core", supplementary="wet")
+    assert table.supplementary["wet"].tolist() == [7, 6, 5]

@@ -1,6 +1,7 @@
 """People's names and addresses stay out of the account, wherever in a file they stand."""
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from manyvars.errors import UserError
@@ -21,6 +22,10 @@ def shown(table):
         "Contact,Zed Secret,secret@example.org\nname,a,b",
         "Zed Secret,secret@example.org,\n,a,b",
         "Owner,Zed Secret,\nname,a,a",
+        "Sleep study,Dr Zed Secret,spring term\nwho,a,b",
+        "Secret,Zed,2026-01-05\nwho,a,b",
+        "Secret,Zed,Spring\nname,age,b",
+        "Sleep study,Anna Secret,spring term\n,a,b",
         "# Zed Secret\n" * 30 + "name,a,b",
     ],
 )
@@ -74,3 +79,74 @@ def test_names_under_a_heading_merged_downwards(tmp_path, units):
     book.save(file := tmp_path / "data.xlsx")
     table = read(file)
     assert list(table.x) == ["Pre x", "Pre y", "Post x", "Post y"] and "Roe" not in shown(table)
+
+
+@pytest.mark.parametrize("columns", [None, "a"])
+def test_two_rows_that_could_both_be_the_names_are_refused_with_cures_that_work(saved, columns):
+    file = saved(f"Secret,Zed,Spring\nwho,a,b\n{BODY}")
+    with pytest.raises(UserError, match=r"Rows 1 and 2 .* could both be"):
+        read(file, columns=columns)
+    assert list(read(file, header_row=2).x) == ["a", "b"]
+    assert read(file, header_row=1, drop_rows="1").x.shape == (9, 2)
+
+
+def test_a_first_case_with_a_short_name_and_words_is_no_row_of_units(saved):
+    file = saved("name,a,b\nZed,ill,away\nAl,1,5\nBo,4,2\nCy,2,3\n")
+    with pytest.raises(UserError, match="could both be"):
+        read(file)
+    with pytest.raises(UserError, match="'ill'"):
+        read(file, header_row=1)
+    assert read(file, missing=["ill", "away"]).rows_read == 4
+
+
+@pytest.mark.parametrize(
+    "top",
+    ["Tea survey,Anna Secret,spring\na,b,c", "a,b,c\nTea?,Do you like cake?,How about jam"],
+)
+def test_a_title_or_wording_beside_the_names_of_categories(saved, top):
+    rows = "".join(f"{'yn'[i % 2]},{'uvw'[i % 3]},{'pq'[i % 5 > 2]}\n" for i in range(20))
+    x = read(saved(f"{top}\n{rows}"), kind="categorical").x
+    assert x.shape == (20, 3) and list(x) == ["a", "b", "c"]
+
+
+GIVEN = ["Anna", "Koen", "Zoë", "Bo", "Omar", "Tuva", "Cy", "Mei", "Ola", "Uma", "Vic", "Wes"]
+
+
+@pytest.mark.parametrize(
+    "units",
+    [
+        [f"{name} Secret" for name in GIVEN],
+        [f"Secret, {name}" for name in GIVEN],
+        [f"secret{i}@example.org" for i in range(12)],
+        [f"{'MF'[i % 2]}{i:02}" for i in range(12)],
+        list(range(301, 325)),
+    ],
+)
+def test_a_repeating_identifier_is_known_by_its_values(units):
+    frame = pd.DataFrame({"wer": units * 3}).assign(v=lambda f: f.index**2 % 11.5)
+    frame["y"] = frame.index % 7.5
+    table = read(frame, kind="mixed", response="y", clustered=True)
+    assert list(table.x) == ["v"] and table.clusters.nunique() == len(units)
+    assert "secret" not in shown(table).lower()
+    assert list(read(frame, kind="mixed", response="y", clustered_by="none").x) == ["v"]
+
+
+@pytest.mark.parametrize(
+    ("name", "levels"),
+    [
+        ("when", [f"Week {i}" for i in range(12)]),
+        ("variety", [f"V{i}" for i in range(12)]),
+        ("dose", list(range(1, 25))),
+        ("port", ["San Jose", "St Louis", "Sao Paulo", "Santa Maria", "Oslo"]),
+    ],
+)
+def test_the_levels_of_a_factor_are_no_people(name, levels):
+    frame = pd.DataFrame({name: levels * 3}).assign(y=lambda f: f.index**2 % 11.5)
+    table = read(frame, kind="mixed", response="y", clustered=True)
+    assert list(table.x) == [name] and table.clusters is None
+
+
+def test_a_few_peoples_names_are_analysed_only_if_named_and_are_then_flagged():
+    frame = pd.DataFrame({"Teacher": ["Zed Secret", "Ola van Poe"] * 6, "v": [1, 5, 2] * 4})
+    assert list(read(frame, kind="mixed").x) == ["v"]
+    assert read(frame, kind="mixed", columns="Teacher").flags[0].code == "names_shown"

@@ -1,5 +1,7 @@
 """Filters, joins, counts, clusters, DataFrames and new rows."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -191,3 +193,17 @@ def test_new_rows_are_coded_as_the_first_were(saved):
     assert new["class"].tolist() == ["D", "A"] and list(new["class"].cat.categories) == list("BACD")
     with pytest.raises(UserError, match="'Daily'"):
         table.schema.code(PEOPLE.assign(likes="Daily"))
+
+
+def test_new_rows_look_up_joined_columns_by_id(saved):
+    other = saved("name,v\nAl,1\nBo,5\nCy,2\nEd,9\nIda,7\n")
+    schema = read(PEOPLE, id="name", join=other, columns="age,v").schema
+    new = pd.DataFrame({"name": ["Ida", "Bo", "Jo"], "age": [20, 30, 40]})
+    np.testing.assert_array_equal(schema.code(new)["v"], [7, 5, np.nan])
+    assert schema.code(new.assign(v=3))["v"].tolist() == [3, 3, 3]
+
+
+def test_a_reversed_or_logged_column_says_so_however_long_its_label():
+    table = read(PEOPLE, reverse="likes", log="age")
+    assert (table.label("likes"), table.label("likes", plain=True)) == ("likes (reversed)", "likes")
+    assert replace(table, logged={"age": "Age " * 20}).label("age") == "log(age)"

@@ -4,6 +4,7 @@ import csv
 import gzip
 from unittest import mock
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import example, given, settings
@@ -70,8 +71,14 @@ SAVED = {
     "repeated header": CLEAN.replace("Köln", f"{HEADER}\nKöln", 1),
     "row names from write.csv": text(index=True, index_label=""),
     "row names from write.table": text(index=True, index_label=False, sep=" "),
+    "wrapped, with spare separators": "".join(f'"{line}";;\n' for line in CLEAN.splitlines()),
+    "in the first of three cells": CLEAN.replace("\n", ";;\n"),
+    "units in brackets": f"{HEADER}\n[name],[m],[EUR/year]\n{BODY}",
     "gzip": gzip.compress(CLEAN.encode()),
-    **{name: CLEAN.encode(name) for name in ["cp1252", "utf-8-sig", "utf-16", "utf-16-le"]},
+    **{
+        name: CLEAN.encode(name)
+        for name in ["cp1252", "mac-roman", "utf-8-sig", "utf-16", "utf-16-le"]
+    },
 }
 
 
@@ -330,3 +337,23 @@ def test_only_some_rows_are_wrapped_in_quotation_marks(saved):
 )
 def test_a_doubtful_reading_is_flagged(saved, content, code):
     assert code in [flag.code for flag in read(saved(content), kind="mixed").flags]
+
+
+def test_a_wrapped_row_that_excel_cut_at_a_semicolon_is_mended(saved):
+    x = read(saved("a,w,b;\n1,u,5;\n4,u; v,2\n2,u,3;\n7,u; v,1\n3,u,8;\n"), kind="mixed").x
+    assert x["w"][2] == "u; v" and x["b"].tolist() == [5, 2, 3, 1, 8]
+
+
+@pytest.mark.parametrize(("sep", "decimal"), [(",", "."), (";", ",")])
+def test_a_long_and_wide_table_with_gaps_comes_back_exactly(saved, sep, decimal):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(600, 210)).round(3)).add_prefix("v")
+    table = table.mask(random.random(table.shape) < 0.05)
+    file = saved(table.to_csv(index=False, sep=sep, decimal=decimal) + "Source: us\n")
+    np.testing.assert_array_equal(read(file, impute=True).x, table)
+
+
+def test_a_line_may_be_longer_than_a_cell(saved):
+    names = ",".join(f"the rather long name of column {i}" for i in range(4_500))
+    rows = (",".join([str(n)] * 4_500) for n in (5, 1, 3))
+    assert read(saved("\n".join([names, *rows]))).x.shape == (3, 4_500)

@@ -1,5 +1,6 @@
 """Cells become the numbers and categories that their author meant, or a message."""
 
+import pandas as pd
 import pytest
 
 from manyvars import UserError
@@ -223,3 +224,8 @@ def test_reversed_items(column):
     table = column("1", "5", "2", "4", "99", reverse="v", missing=["99"])
     assert table.x["v"].tolist() == [5, 1, 4, 2]
     assert table.reversed == {"v": (1, 5)}
+
+
+def test_a_count_that_other_counts_pass_is_no_missing_code():
+    counts = pd.DataFrame({f"s{top}": [0, 1, 2, 0, 3, top] for top in (9, 12, 15, 21, 30)})
+    assert not read(counts).flags and read(counts[["s9", "s12"]]).flags[0].code == "likely_code"

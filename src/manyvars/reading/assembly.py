@@ -1,6 +1,7 @@
 """The steps from files to a table: open, find the names, load, join, and assemble."""
 
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 from manyvars.errors import UserError
 from manyvars.messages import Setting
 from manyvars.reading import (
+    aggregates,
     cases,
     crosstabs,
     formats,
@@ -101,9 +103,11 @@ def read(data: Data, **keywords: Any) -> Table:
     first, own = sources[0], loading.header(sources[0])
     others = formats.open_all(options.join, Options()) if listed(options.join) else []
     named_id = own.match(options.id) if options.id else None
-    joins = joining.plan(others, own, named_id or _row_labels(first, own))
+    joins = joining.plan(others, own, named_id or options.id or _row_labels(first, own))
     added = [name for join in joins for name in join.names]
-    asked = request(Header(own.names + added, own.file), options)
+    if not named_id and _row_labels(first, own) and any(j.key == options.id for j in joins):
+        options = replace(options, id=None)  # it names what the unnamed row labels are matched with
+    asked = request(Header(own.names + added, own.file, squares.aliases(first)), options)
     if len(sources) > 1 and not asked.chosen:
         nameless = _require_same_columns(sources, own)
         asked = replace(asked, kinds={n: k for n, k in asked.kinds.items() if n not in nameless})
@@ -112,8 +116,11 @@ def read(data: Data, **keywords: Any) -> Table:
     if id and id not in own.position:
         raise UserError(Setting("id"), f" must be a column of '{own.file}'.")
     weight = None if first.weight is None else own.names[first.weight]
+    keys = [own.names[i] for i in first.keys]
     hints = [
         *own.names[:LABEL_COLUMNS],
+        *keys,
+        *islice(filter(aggregates.COLUMN.search, own.names), LABEL_COLUMNS),
         *(name for name in [weight, *(j.key for j in joins)] if name),
     ]
     if asked.chosen:
@@ -121,7 +128,7 @@ def read(data: Data, **keywords: Any) -> Table:
     needed = [name for name in [id, *asked.needed] if name in own.position]
     draft = loading.load(sources, needed, id, asked.missing, options, hints)
     draft.columns = {name: draft.columns[name] for name in own.names if name in draft.columns}
-    draft.weight = weight
+    draft.weight, draft.keys = weight, keys if draft.columns.keys() >= {*keys} else []
     draft.flags += remarks.on_copies(
         [Path(p) for p in listed(data) if not isinstance(p, pd.DataFrame)]
     )

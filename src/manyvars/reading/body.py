@@ -13,13 +13,13 @@ import pyarrow.compute as pc
 from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.reading import layout, limits
-from manyvars.reading.layout import Row, Shape
+from manyvars.reading.shape import Row, Shape
 from manyvars.reading.source import Cells, Source
 from manyvars.reading.spelling import PADDING
 
 TAIL = 40  # the rows in which notes are sought
 BATCH = 50_000  # cells held as Python strings at a time
-FEWEST_IN_BATCH = 200  # rows, so that a wide table has few batches
+FEWEST_IN_BATCH = 250  # rows, so that a wide table has few batches
 
 # One row's cells, a table of many regular rows, or a number of empty rows.
 Lines = Iterable[list[str] | pa.Table | int]
@@ -33,19 +33,21 @@ class Run(NamedTuple):
 
     def rows(self, start: int = 0) -> list[Row]:
         """The rows from `start` on, without the empty ones."""
-        columns = (pc.utf8_ltrim(column, " ").to_pylist() for column in self.cells.slice(start))
-        lines = enumerate(zip(*columns, strict=True), self.number + start)
-        return [Row(n, list(cells)) for n, cells in lines if "".join(cells).strip(PADDING)]
+        part = self.cells.slice(start)
+        cells = pa.concat_arrays([chunk for column in part.columns for chunk in column.chunks])
+        text = pc.utf8_ltrim(cells, " ").to_numpy(zero_copy_only=False)
+        lines = enumerate(text.reshape(-1, len(part)).T.tolist(), self.number + start)
+        return [Row(n, cells) for n, cells in lines if "".join(cells).strip(PADDING)]
 
     def is_all_data(self, header: list[str], width: int) -> bool:
         """Whether the rows have this width, and none is empty or a repeat of the header."""
         if self.cells.num_columns != width or len(self.cells) <= TAIL:
             return False
-        doubtful = self.cells
+        doubtful = np.arange(len(self.cells))
         for i, name in enumerate(header or [""] * width):
-            cells = pc.utf8_trim(doubtful[i], PADDING)
-            doubtful = doubtful.filter(pc.is_in(cells, pa.array(["", name.strip(PADDING)])))
-            if not doubtful:
+            cells = pc.utf8_trim(self.cells[i].take(doubtful), PADDING)
+            doubtful = doubtful[pc.is_in(cells, pa.array(["", name.strip(PADDING)])).to_numpy()]
+            if not len(doubtful):
                 return True
         return False
 
@@ -83,30 +85,29 @@ class Body:
         self, items: Iterator[Row | Run], positions: list[int], check: limits.Check
     ) -> list[Cells]:
         """Gather the columns at these positions."""
-        parts: list[list[pa.Array]] = [[] for _ in positions]
-        count = 0
-        for columns in self._batches(self._data(items), positions):
-            check(count := count + len(columns[0]))
-            for part, column in zip(parts, columns, strict=True):
-                part.append(column)
+        tables, count = [], 0
+        for table in self._batches(self._data(items), positions):
+            check(count := count + len(table))
+            tables.append(table)
         self._account()
-        text = pa.string()
-        return [pa.chunked_array(part, text) for part in parts]
+        if not tables:
+            return [pa.chunked_array([], pa.string()) for _ in positions]
+        return pa.concat_tables(tables).columns
 
     def _batches(
         self, body: Iterator[list[str] | pa.Table], positions: list[int]
-    ) -> Iterator[list[pa.Array]]:
-        text = pa.string()
+    ) -> Iterator[pa.Table]:
+        names = list(map(str, positions))  # as the tables of regular rows are named
         for kind, items in groupby(body, type):
             if kind is pa.Table:
-                for table in cast(Iterator[pa.Table], items):
-                    yield [table[i].combine_chunks() for i in positions]
+                yield from (table.select(positions) for table in cast(Iterator[pa.Table], items))
                 continue
-            rows = BATCH // self.width + FEWEST_IN_BATCH
-            while batch := list(islice(items, rows)):
-                cells, count = pa.array(batch, pa.list_(text)).flatten(), len(batch)
+            while batch := list(islice(items, BATCH // self.width + FEWEST_IN_BATCH)):
+                cells, count = pa.array(batch, pa.list_(pa.string())).flatten(), len(batch)
                 chosen = cells.take(np.add.outer(positions, np.arange(count) * self.width).ravel())
-                yield [chosen.slice(start, count) for start in range(0, len(chosen), count)]
+                yield pa.table(
+                    [chosen.slice(i, count) for i in range(0, len(chosen), count)], names
+                )
 
     def _data(self, items: Iterator[Row | Run]) -> Iterator[list[str] | pa.Table]:
         """Give the data rows, all of one width. The last few wait until the file's end is known."""
@@ -115,17 +116,15 @@ class Body:
         all_answers = self.shape.values(names) + self.shape.repeats(names) >= len(names.filled())
         # Where two files were joined, the header comes again.
         rejoined = None if all_answers or self.verbatim or self.width == 1 else self.header
-        for item in items:
-            if isinstance(item, Run) and item.is_all_data(self.header, self.width):
+        for item in self._sorted_out(items):
+            if isinstance(item, pa.Table):
                 yield from map(self._even, held)
-                yield item.cells.slice(0, len(item.cells) - TAIL)
-                held = deque(item.rows(len(item.cells) - TAIL))
-                continue
-            for row in item.rows() if isinstance(item, Run) else (item,):
-                if row.cells == rejoined:
-                    self.again.append(row.number)
-                    continue
-                held.append(row)
+                held.clear()
+                yield item
+            elif item.cells == rejoined:
+                self.again.append(item.number)
+            else:
+                held.append(item)
                 if len(held) > TAIL:
                     yield self._even(held.popleft())
         notes = [] if self.verbatim else layout.find_notes(list(held), self.shape)
@@ -136,6 +135,24 @@ class Body:
             self.source.notes.append(
                 f"{len(notes)} rows, from row {notes[0].number:,} on, are notes below the table."
             )
+
+    def _sorted_out(self, items: Iterator[Row | Run]) -> Iterator[Row | pa.Table]:
+        """Give tables of what is surely data, and one by one the rows that need a look."""
+        for sure, group in groupby(items, self._is_all_data):
+            if not sure:
+                for item in group:
+                    yield from item.rows() if isinstance(item, Run) else [item]
+                continue
+            runs = cast(Iterator[Run], group)
+            last = next(runs)
+            for run in runs:
+                yield last.cells
+                last = run
+            yield last.cells.slice(0, len(last.cells) - TAIL)
+            yield from last.rows(len(last.cells) - TAIL)
+
+    def _is_all_data(self, item: Row | Run) -> bool:
+        return isinstance(item, Run) and item.is_all_data(self.header, self.width)
 
     def _even(self, row: Row) -> list[str]:
         cells, width = row.cells, self.width

@@ -22,6 +22,7 @@ from manyvars.reading import (
 )
 from manyvars.reading.column import Column
 from manyvars.reading.draft import Draft
+from manyvars.reading.exports import redcap
 from manyvars.reading.options import Options
 from manyvars.reading.request import Request
 from manyvars.reading.schema import NUMBERS, Coding, Schema
@@ -72,6 +73,7 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table:
         response=asked.response,
         options=replace(options, join=()),
         decimal=_decimal(shown),
+        lookups=draft.lookups,
     )
     everyone = rows.row_names(draft, complete)
     index = everyone[complete]
@@ -82,6 +84,8 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table:
     x = frame(name for name in names if name != asked.response)
     y = frame([asked.response]).iloc[:, 0] if asked.response else None
     _flag_summaries(draft, [c for c in used if c.name not in categorical], complete, index)
+    labels = {column.name: column.label for column in shown if column.label}
+    logged = {name: labels.get(name, name) for name in asked.log}
     sampled = {}
     if weights:
         sampled["weights"] = pd.Series(draft.columns[weights].values[complete], index, name=weights)
@@ -107,8 +111,9 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table:
         unmatched=draft.unmatched,
         missing=missing,
         left_out=left_out,
-        labels={column.name: column.label for column in turned.values() if column.label},
+        labels=labels | {name: f"log({label})" for name, label in logged.items()},
         reversed=ends,
+        logged=logged,
         notes=draft.notes,
         flags=draft.flags,
     )
@@ -129,6 +134,8 @@ def supplementary(draft: Draft, asked: Request, options: Options, index: pd.Inde
 def _filter(draft: Draft, asked: Request, options: Options) -> dict[str, scales.Ends]:
     """Leave out unwanted rows and add the scales. A row that is left out spoils no column."""
     rows.drop(draft, options.drop_rows)
+    if draft.keys:
+        redcap.join_forms(draft, asked.needed)
     on_scales = asked.where and any(name in asked.scales for name in asked.where.columns)
     if asked.where and not on_scales:
         rows.keep_where(
@@ -162,10 +169,9 @@ def _remark(draft: Draft, asked: Request, shown: list[Column], categorical: set[
     amounts = [column for column in shown if column.name not in categorical]
     quotable = [column for column in shown if column.name not in asked.groups]
     draft.flags += codes.on_unused(asked.missing, list(draft.columns.values()))
-    draft.flags += codes.on_likely(
-        {c.name: codes.likely(c, c.name in categorical) for c in quotable}
-    )
+    draft.flags += codes.on_likely(codes.find(quotable, categorical))
     draft.flags += remarks.on_labelled(amounts) + remarks.on_na(shown)
+    draft.flags += remarks.on_names([column for column in quotable if column.name != draft.id])
     draft.flags += remarks.on_thousands(amounts, draft.rows)
     named = {*asked.named, *asked.items, *asked.supplementary}
     draft.flags += remarks.on_roles([column for column in amounts if column.name not in named])

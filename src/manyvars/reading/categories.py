@@ -38,7 +38,7 @@ def levels(column: Column, flags: list[Flag], limited: bool = True) -> dict[floa
             code="too_large",
             columns=[column.name],
         )
-    values = counts.index.tolist()
+    values = column.words
     labels = [tidy(column.answers.get(value, "")) or as_text(value) for value in values]
     if column.is_numeric and len(set(labels)) < len(labels):  # two codes with one label stay apart
         labels = [

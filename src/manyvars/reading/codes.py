@@ -11,24 +11,20 @@ HIGH += [99999, 999999, 9999999]
 CODES = frozenset([*HIGH, -1, -2, -7, -8, -9, *(-code for code in HIGH)])
 _ALL = np.array(sorted(CODES), float)
 SUREST = [1, 9, 99, 999, 9999]  # other high codes must lie a whole range beyond the rest
+FEWEST_COUNTS = 4  # columns that start at 0 and pass a code
 GAP = 0.2  # of the other values' range, by which a code lies beyond them
 AMONG_CATEGORIES = {as_text(code) for code in CODES if abs(code) > 90}
 
 
-def likely(column: Column, as_categories: bool) -> list[str]:
-    """The values of a column that look like codes for "no answer"."""
-    if as_categories:
-        labels = (column.answers.get(value) or as_text(value) for value in column.tally.index)
-        return [label for label in labels if label in AMONG_CATEGORIES or is_unanswered(label)]
-    low, high = column.ends
-    if not column.answers and low != 0 and low not in CODES and high not in CODES:
-        return []
-    found = _far_codes(column.present) if low in CODES or high in CODES else []
-    said = [code for code, label in column.answers.items() if is_unanswered(label)]
-    found += [code for code in said if (column.values == code).any()]
-    if low == 0 and high > FEW_VALUES * column.is_whole:
-        found += [0.0] * _has_far_zeros(column.present)
-    return list(dict.fromkeys(map(as_text, found)))
+def find(columns: list[Column], categorical: set[str]) -> dict[str, list[str]]:
+    """Each column's likely codes. Among many counts, one that others pass is just a count."""
+    found = {column.name: _likely(column, column.name in categorical) for column in columns}
+    counts = [c for c in columns if c.is_whole and c.ends[0] == 0 and not c.answers]
+    highest = np.array([c.ends[1] for c in counts if c.ends[1] not in CODES])
+    for column in (column for column in counts if found[column.name]):
+        if (highest > column.ends[1]).sum() >= max(FEWEST_COUNTS, len(counts) / 10):
+            found[column.name] = [code for code in found[column.name] if code == "0"]
+    return found
 
 
 def on_likely(found: dict[str, list[str]]) -> list[Flag]:
@@ -68,6 +64,22 @@ def on_unused(codes: list[tuple[str | None, str]], columns: list[Column]) -> lis
         if code not in ("", "NA")
         and code.lower() not in (marks.get(name, {code.lower()}) if name else anywhere)
     ]
+
+
+def _likely(column: Column, as_categories: bool) -> list[str]:
+    """The values of a column that look like codes for "no answer"."""
+    if as_categories:
+        labels = (column.answers.get(value) or as_text(value) for value in column.words)
+        return [label for label in labels if label in AMONG_CATEGORIES or is_unanswered(label)]
+    low, high = column.ends
+    if not column.answers and low != 0 and low not in CODES and high not in CODES:
+        return []
+    found = _far_codes(column.present) if low in CODES or high in CODES else []
+    said = [code for code, label in column.answers.items() if is_unanswered(label)]
+    found += [code for code in said if (column.values == code).any()]
+    if low == 0 and high > FEW_VALUES * column.is_whole:
+        found += [0.0] * _has_far_zeros(column.present)
+    return list(dict.fromkeys(map(as_text, found)))
 
 
 def _far_codes(values: np.ndarray) -> list[float]:

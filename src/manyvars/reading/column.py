@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import pandas as pd
 FEW_VALUES = 12  # whole numbers with no more values than this can be categories
 SHORT = 10_000  # rows, up to which columns are summarised together
 BLOCK = 2**18  # cells summarised at a time
+SHARED = 250  # different words, up to which columns may well have the same ones
 GLANCE = 64  # the first values, which usually settle a question about all of them
 
 
@@ -78,6 +79,11 @@ class Column:
         tally = pd.Series(counts, words)
         return tally if counts.all() else tally[counts > 0]
 
+    @cached_property
+    def words(self) -> list:
+        """The values that occur, as a list, which is quicker to go through than an index."""
+        return self.tally.index.tolist()
+
     @property
     def is_constant(self) -> bool:
         """Whether it has fewer than two different values."""
@@ -86,8 +92,9 @@ class Column:
     @property
     def is_distinct(self) -> bool:
         """Whether no value comes twice."""
-        first = self.present[:GLANCE]
-        return len(set(first.tolist())) == len(first) and len(self.tally) == len(self.present)
+        if self.is_numeric and len(set(first := self.present[:GLANCE].tolist())) < len(first):
+            return False
+        return len(self.tally) == len(self.values) - self.gaps
 
     @property
     def is_labelled(self) -> bool:
@@ -98,6 +105,12 @@ class Column:
     def has_few_values(self) -> bool:
         """Whether it holds a few whole numbers, which could be the codes of categories."""
         return self.is_whole and len(self.tally) <= min(FEW_VALUES, len(self.present) - 1)
+
+
+@lru_cache(maxsize=256)
+def vocabulary(words: tuple[str, ...], ordered: bool = False) -> pd.CategoricalDtype:
+    """The type of a column of these words. It is slow to make, and many columns share theirs."""
+    return pd.CategoricalDtype(pd.Index(words, dtype="str"), ordered)
 
 
 def summarise(columns: Iterable[Column]) -> None:

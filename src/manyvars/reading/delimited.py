@@ -21,14 +21,16 @@ import pyarrow.csv
 from manyvars.errors import UserError
 from manyvars.messages import Flag
 from manyvars.reading import dialects, grid, limits
-from manyvars.reading.body import Lines
+from manyvars.reading.body import TAIL, Lines
 from manyvars.reading.dialects import Dialect
 from manyvars.reading.options import Options
 from manyvars.reading.source import Source
 from manyvars.reading.spelling import is_number, is_unanswered
 
 STRETCH = 2**20  # characters read at a time
-FIRST_STRETCH = 2**15  # read by `csv`, which finds the width of a row
+FIRST_STRETCH = 2**15  # the same within the head, which `csv` reads
+# Arrow has a cost for each column of each stretch, so a wide table is read in longer ones.
+COLUMNS_IN_STRETCH, LONGEST_STRETCH = 200, 2**25
 _R_ROW = re.compile(r'"[^"]*"[,;\t ][^"]')  # a quoted label, and then a number
 
 
@@ -43,8 +45,8 @@ def open_text(path: Path, zipped: bool, options: Options) -> Source:
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding  # skips a BOM
     with opener("rt", encoding=codec) as file:
         top = list(islice(filter(str.strip, file.readlines(STRETCH)), grid.HEAD))
-    wrapped = dialects.is_wrapped(top)
-    top = list(map(dialects.unwrapped, top)) if wrapped else top
+    if wrapped := dialects.detect_wrapping(top, options.separator):
+        top = [dialects.unwrapped(line, wrapped) for line in top]
     table = [line for line in top if not line.startswith("# ")] or top
     dialect = dialects.detect_dialect(table, options.separator, path.name)
     stray: list[int] = []
@@ -72,7 +74,7 @@ class _Splitter:
 
     file: IO[str]
     dialect: Dialect
-    wrapped: bool
+    wrapped: str | None  # the outer separator, if each row lies in one cell
     name: str
     stray: list[int]  # the lines that have such a mark
     waiting: deque[str] = field(default_factory=deque)
@@ -80,9 +82,8 @@ class _Splitter:
     last: list[str] = field(default_factory=list)
 
     def rows(self) -> Lines:
-        size = min(FIRST_STRETCH, STRETCH)
-        while self.waiting or self._fill(size):
-            size, count = STRETCH, len(self.waiting)
+        while self.waiting or self._fill(self._stretch()):
+            count = len(self.waiting)
             text = "".join(self.waiting)
             if not text.strip():
                 yield count
@@ -101,10 +102,15 @@ class _Splitter:
             self.line += count
             self.waiting.clear()
 
+    def _stretch(self) -> int:
+        if self.line < grid.HEAD:
+            return min(FIRST_STRETCH, STRETCH)
+        return min(STRETCH * (1 + len(self.last) // COLUMNS_IN_STRETCH), LONGEST_STRETCH)
+
     def _fill(self, size: int) -> bool:
         lines = self.file.readlines(size)
         if self.wrapped:
-            lines = list(map(dialects.unwrapped, lines))
+            lines = [dialects.unwrapped(line, self.wrapped) for line in lines]
         if self.dialect.delimiter == " ":
             lines = [line.replace("\t", " ").strip(" \n") + "\n" for line in lines]
         self.waiting += lines
@@ -170,7 +176,8 @@ class _Splitter:
         """The cells as text, if each line is one row of the usual width that `csv` reads alike."""
         delimiter, quote, escape = self.dialect
         spaced = delimiter == " " or (quote in text and f"{delimiter} {quote}" in text)
-        if spaced or escape or not delimiter.isascii() or not 1 < len(self.last) < lines:
+        small = self.line < grid.HEAD or lines <= TAIL or len(self.last) < 2
+        if spaced or escape or small or not delimiter.isascii():
             return None
         names = [str(i) for i in range(len(self.last))]
         try:
@@ -182,7 +189,9 @@ class _Splitter:
                 pyarrow.csv.ParseOptions(
                     delimiter=delimiter, quote_char=quote, newlines_in_values=True
                 ),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+                ),
             )
         except pa.ArrowInvalid:
             return None

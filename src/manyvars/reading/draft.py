@@ -26,7 +26,9 @@ class Draft:
     id: str | None = None  # the column that `ids` came from
     counts: str | None = None  # the column by which rows were repeated
     weight: str | None = None  # the column by which the file says that it is weighted
+    keys: list[str] = field(default_factory=list)  # a REDCap file's record, form and event
     joined: set[str] = field(default_factory=set)  # the columns from other files
+    lookups: dict[str, tuple[pd.Index, Column]] = field(default_factory=dict)  # those, by id
     notes: list[str] = field(default_factory=list)
     excluded: Counter[str] = field(default_factory=Counter)
     unmatched: dict[str, int] = field(default_factory=dict)  # rows, for each joined file

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections import defaultdict
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -13,29 +14,34 @@ _CELL = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]{1,3})(\d+)"[^>/]*><(?!/)'
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def sheet_parts(path: Path) -> dict[str, str]:
-    """Where each sheet lies within an .xlsx file. Other workbooks give none.
+Span = tuple[tuple[int, int], tuple[int, int]]  # a merged cell's first and last (row, column)
+
+
+def survey(path: Path) -> tuple[dict[str, str], dict[str, list[Span]]]:
+    """Give where each sheet lies in an .xlsx file, and the merged cells of an .ods file's sheets.
 
     An OpenDocument file is loaded whole, so all its sheets are measured now.
     """
+    spans: dict[str, list[Span]] = defaultdict(list)
     if not zipfile.is_zipfile(path):
-        return {}
+        return {}, spans
     with zipfile.ZipFile(path) as book:
         size = sum(part.file_size for part in book.infolist())
         limits.require(size, limits.MAX_SHEET_BYTES, path.name, "bytes once it is unpacked")
         if "content.xml" in book.namelist():
-            _require_compact_ods(book, path.name)
+            spans |= _survey_ods(book, path.name)
         index = ["xl/workbook.xml", "xl/_rels/workbook.xml.rels"]
         if not set(index) <= set(book.namelist()):
-            return {}
+            return {}, spans
         sheets, links = (ElementTree.fromstring(book.read(name)) for name in index)
     targets = {link.get("Id"): link.get("Target", "").removeprefix("/xl/") for link in links}
-    return {
+    parts = {
         sheet.get("name", ""): f"xl/{targets[link]}"
         for sheet in sheets.iterfind(".//{*}sheet")
         for key, link in sheet.items()
         if key.endswith("}id") and link in targets
     }
+    return parts, spans
 
 
 def require_compact(path: Path, sheet: str, part: str) -> None:
@@ -52,8 +58,10 @@ def require_compact(path: Path, sheet: str, part: str) -> None:
     _require_filled(width * int(lowest[1]) - count, far, sheet, path.name)
 
 
-def _require_compact_ods(book: zipfile.ZipFile, file: str) -> None:
-    """The same for OpenDocument, where a row or a cell may say that it is repeated."""
+def _survey_ods(book: zipfile.ZipFile, file: str) -> dict[str, list[Span]]:
+    """The same check where a row or a cell may say that it is repeated. Give the merged cells."""
+    sheets: dict[str, list[Span]] = {}
+    spans: list[Span] = []
     row = count = height = width = 0
     with book.open("content.xml") as content:
         for _, element in ElementTree.iterparse(content):
@@ -61,14 +69,18 @@ def _require_compact_ods(book: zipfile.ZipFile, file: str) -> None:
                 row += int(element.get(f"{_TABLE}number-rows-repeated", 1))
                 column = 0
                 for cell in element:
+                    if rows := cell.get(f"{_TABLE}number-rows-spanned"):
+                        spans.append(((row - 1, column), (row + int(rows) - 2, column)))
                     column += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
                     if len(cell) or any(key.endswith("}value-type") for key in cell.attrib):
                         count, height, width = count + 1, row, max(width, column)
                 element.clear()
             elif element.tag == f"{_TABLE}table":
-                far = f"row {height:,} and column {width:,}"
-                _require_filled(width * height - count, far, element.get(f"{_TABLE}name", ""), file)
+                name, far = element.get(f"{_TABLE}name", ""), f"row {height:,} and column {width:,}"
+                _require_filled(width * height - count, far, name, file)
+                sheets[name], spans = spans, []
                 row = count = height = width = 0
+    return sheets
 
 
 def _require_filled(empty: int, far: str, sheet: str, file: str) -> None:

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import chain
+from itertools import chain, pairwise
 
 from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
-from manyvars.reading import exports, layout, limits, roles
+from manyvars.reading import exports, layout, limits, roles, subheadings
 from manyvars.reading.body import Body, Lines, Run, numbered
-from manyvars.reading.layout import Row, Shape
 from manyvars.reading.options import Options, listed
+from manyvars.reading.shape import Row, Shape
 from manyvars.reading.source import Cells, Source
-from manyvars.reading.spelling import PADDING, carried, is_value
+from manyvars.reading.spelling import PADDING, RULE, carried, is_value
 
 HEAD = 200  # the rows in which the header is sought
 ABOVE_EXPORT = 25  # those in which an export's header is
@@ -40,11 +40,12 @@ def open_rows(
     export = next((i for i in worded if exports.recognise(_cells(head[i : i + 3]))), None)
     top = next((i for i in (given, export, 0 if flags else None) if i is not None), None)
     if top is None:
-        top = _found_header(name, head, shape, flags, options.verbatim)
+        top = _found_header(name, head, shape, options)
+        flags += _on_doubtful_header(name, head[top], shape)
     start = top + 1
     if top not in (export, -1) and not options.verbatim:
         last = min(start + MOST_SUBHEADINGS, len(head) - 1)
-        while start < last and _describes(head[start], shape, options):
+        while start < last and _describes(head[start], head[start - 1], shape, options):
             start += 1
     names = (
         [""] * max(len(row.cells) for row in head) if top < 0 else _names(head, top, start, given)
@@ -69,13 +70,16 @@ def _cells(rows: Iterable[Row]) -> list[list[str]]:
     return [row.cells for row in rows]
 
 
-def _describes(row: Row, shape: Shape, options: Options) -> bool:
-    """Whether a row is a subheading. One with a missing code that the user named is data."""
+def _describes(row: Row, above: Row, shape: Shape, options: Options) -> bool:
+    return subheadings.describes(row, above, shape) and not _has_code(row, options)
+
+
+def _has_code(row: Row, options: Options) -> bool:
+    """Whether a row has a missing code that the user named, which makes it data."""
     typed = options.missing
     given = chain(*map(listed, typed.values())) if isinstance(typed, Mapping) else listed(typed)
     codes = {str(code).rpartition("=")[2].strip().casefold() for code in given}
-    coded = any(word.casefold() in codes for word in shape.words(row))
-    return layout.is_subheading(row, shape) and not coded
+    return any(cell.casefold() in codes for cell in row.filled().values())
 
 
 def _given_header(name: str, head: list[Row], header_row: int | None) -> int | None:
@@ -90,11 +94,10 @@ def _given_header(name: str, head: list[Row], header_row: int | None) -> int | N
     return numbers.index(header_row) - 1
 
 
-def _found_header(
-    name: str, head: list[Row], shape: Shape, flags: list[Flag], lenient: bool
-) -> int:
+def _found_header(name: str, head: list[Row], shape: Shape, options: Options) -> int:
+    """The position in `head` of the column names. Two rows that could both be them are refused."""
     top = layout.find_header(head, shape)
-    if top is None and not lenient:
+    if top is None and not options.verbatim:
         raise UserError(
             f"'{name}' seems to have no column names: it starts with data. Give the row of names, "
             "as in ",
@@ -104,18 +107,41 @@ def _found_header(
             " if there is none.",
             code="no_header",
         )
-    row = head[top or 0]
-    if not shape.numeric and 2 * shape.repeats(row) > len(shape.used):
-        flags.append(
-            Flag(
-                "doubtful_header",
-                f"Row {row.number} of '{name}' was taken for the column names, though most of its "
-                "words are also answers. If it is data, add ",
-                Setting("header_row", 0),
-                ".",
-            )
-        )
-    return top or 0
+    top = top or 0
+    for above, row in pairwise(head[top:-1]):
+        if _has_code(row, options) or subheadings.describes(row, above, shape):
+            break
+        if not subheadings.is_under_title(row, above, shape):
+            rival = subheadings.could_be_names(row, shape) and not shape.is_labelled(row)
+            if rival and not options.verbatim:
+                raise _two_headers(name, above, row)
+            break
+        top += 1
+    return top
+
+
+def _two_headers(name: str, above: Row, row: Row) -> UserError:
+    return UserError(
+        f"Rows {above.number} and {row.number} of '{name}' could both be the column names. If the "
+        "first is a title, add ",
+        Setting("header_row", row.number),
+        ". Otherwise add ",
+        Setting("header_row", above.number),
+        ", and if the row below it is not a case, ",
+        Setting("drop_rows", "1"),
+        ".",
+        code="two_headers",
+    )
+
+
+def _on_doubtful_header(name: str, row: Row, shape: Shape) -> list[Flag]:
+    if shape.numeric or 2 * shape.repeats(row) <= len(shape.used):
+        return []
+    text = (
+        f"Row {row.number} of '{name}' was taken for the column names, though most of its words "
+        "are also answers. If it is data, add "
+    )
+    return [Flag("doubtful_header", text, Setting("header_row", 0), ".")]
 
 
 def _names(head: list[Row], top: int, start: int, given: int | None) -> list[str]:
@@ -127,7 +153,7 @@ def _names(head: list[Row], top: int, start: int, given: int | None) -> list[str
     above = below = own
     if top and given is None and _is_heading(head[top - 1], head[top]):
         above = _completed(head[top - 1].cells, own, own)
-    if start > top + 1 and any(cell.strip("-–= ") for cell in head[top + 1].cells):
+    if start > top + 1 and any(cell.strip(RULE) for cell in head[top + 1].cells):
         below = _completed(own, head[top + 1].cells, own)
     # A row above that tells no names apart is a title.
     return above if above is not own and _are_distinct(list(filter(None, above))) else below

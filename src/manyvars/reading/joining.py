@@ -57,8 +57,9 @@ def join(draft: Draft, plan: Join, asked: Request, options: Options) -> None:
     place, how = _places(draft, other, plan, guess=asked.id is None)
     for name, original in own.items():
         column = _as_clusters(other.columns[original])
-        matched = pd.api.extensions.take(column.values, place, allow_fill=True)
-        draft.columns[name] = replace(column, name=name, values=matched)
+        draft.columns[name] = _taken(column := replace(column, name=name), place)
+        if how == "id":
+            draft.lookups[name] = _keys(other), column
     draft.joined |= set(own)
     draft.files.append(replace(other.files[0], joined=True))
     draft.flags += other.flags
@@ -72,6 +73,20 @@ def join(draft: Draft, plan: Join, asked: Request, options: Options) -> None:
     draft.notes.append(" ".join(note))
 
 
+def look_up(ids: pd.Categorical, keys: pd.Index, column: Column) -> Column:
+    """A joined column's values for new rows, by their ids."""
+    return _taken(column, _positions(*_without_zeros(pd.Index(ids, dtype="str"), keys)))
+
+
+def _taken(column: Column, place: np.ndarray) -> Column:
+    return replace(column, values=pd.api.extensions.take(column.values, place, allow_fill=True))
+
+
+def _keys(other: Draft) -> pd.Index:
+    """A file's ids, without the apostrophe that guards a report's from being computed."""
+    return pd.Index(other.ids, dtype="str").str.replace(r"^'(?=[-=+@])", "", regex=True)
+
+
 def _as_clusters(column: Column) -> Column:
     """A report numbers its clusters, but they are categories."""
     if column.name != "cluster" or not column.is_whole:
@@ -82,9 +97,7 @@ def _as_clusters(column: Column) -> Column:
 
 def _places(draft: Draft, other: Draft, plan: Join, guess: bool) -> tuple[np.ndarray, str]:
     """Each row's position in the other file, or -1, and how they were matched."""
-    file = plan.source.name
-    # A report's tables put an apostrophe before an id that a spreadsheet would compute.
-    keys = pd.Index(other.ids, dtype="str").str.replace(r"^'(?=[-=+@])", "", regex=True)
+    file, keys = plan.source.name, _keys(other)
     numbers = pd.Index(draft.rows).astype("str")
     if draft.ids is not None:
         for ids in (pd.Index(draft.ids, dtype="str"), rows.row_names(draft)):
@@ -128,12 +141,16 @@ def _without_zeros(ids: pd.Index, keys: pd.Index) -> tuple[pd.Index, pd.Index]:
 
 
 def _lookup(own: pd.Index, keys: pd.Index, plan: Join) -> np.ndarray:
-    positions = pd.Series(np.arange(len(keys)), keys)[keys.notna()]
-    if positions.index.has_duplicates:
-        repeated = quoted(positions.index[positions.index.duplicated()].unique(), 3)
+    if (known := keys.dropna()).has_duplicates:
+        repeated = quoted(known[known.duplicated()].unique(), 3)
         _refuse(
             f"'{plan.source.name}' repeats {repeated} in '{plan.key}', but needs one row for each"
         )
+    return _positions(own, keys)
+
+
+def _positions(own: pd.Index, keys: pd.Index) -> np.ndarray:
+    positions = pd.Series(np.arange(len(keys)), keys)[keys.notna()]
     return positions.reindex(own, fill_value=-1).to_numpy()
 
 

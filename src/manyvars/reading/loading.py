@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from manyvars.errors import UserError
 from manyvars.messages import Flag
-from manyvars.reading import limits, names, numerals, remarks, totals, values
+from manyvars.reading import aggregates, limits, names, numerals, remarks, totals, values
 from manyvars.reading.column import Column, summarise
 from manyvars.reading.draft import Draft
 from manyvars.reading.formats import readable
@@ -105,7 +105,7 @@ def _load(
         asides[reason] = asides.get(reason, False) | marked.to_numpy(bool)
 
     decimal = Decimal(given, given or _usual_decimal(source))
-    _convert_plain(cells, source, decimal)
+    commas = _convert_plain(cells, source, decimal)
     columns = {}
     described = list(source.described.values())
     for name, i in positions.items():
@@ -123,6 +123,9 @@ def _load(
             column, [c for n, c in codes if n in (name, None)] if codes else [], decimal
         )
     summarise(columns.values())
+    for column in (columns[name] for name, i in positions.items() if i in commas):
+        if not column.is_whole and column.gaps < rows:
+            column.decimal, column.style = ",", (numerals.COMMAS,)
     pa.default_memory_pool().release_unused()
     if not given:
         source.flags += remarks.on_decimals(list(columns.values()))
@@ -136,22 +139,32 @@ def _load(
         ids = None if ids is None else ids[kept]
         asides = {reason: marked[kept] for reason, marked in asides.items()}
         rows, doubtful = len(kept), np.searchsorted(kept, doubtful).tolist()
+    if (marked := aggregates.find(columns.values())).any():
+        asides[aggregates.REASON] = asides.get(aggregates.REASON, False) | marked
+    if aggregates.REASON in asides:
+        doubtful = [row for row in doubtful if not asides[aggregates.REASON][row]]
     return _Part(columns, ids, rows, doubtful, asides)
 
 
-def _convert_plain(cells: dict[int, Cells], source: Source, decimal: Decimal) -> None:
-    """Convert the columns of plain numbers, the usual case, in bulk."""
-    text = [i for i, column in cells.items() if not isinstance(column, np.ndarray)]
-    text = [i for i in text if not source.answers.get(i)]
-    for i, numbers in zip(text, numerals.plain([cells[i] for i in text]), strict=True):
-        if numbers is None:
-            continue
+def _convert_plain(cells: dict[int, Cells], source: Source, decimal: Decimal) -> set[int]:
+    """Convert the columns of plain numbers in bulk, and give those read with decimal commas."""
+
+    def waiting() -> list[int]:
+        text = (i for i, column in cells.items() if not isinstance(column, np.ndarray))
+        return [i for i in text if not source.answers.get(i)]
+
+    commas = set()
+    for i, numbers in numerals.plain(cells, waiting() if decimal.usual == "," else [], ","):
+        cells[i] = numbers
+        commas.add(i)
+    for i, numbers in numerals.plain(cells, waiting(), "."):
         if (
             decimal.usual == "."
             or not pc.any(pc.match_substring(cells[i], ".")).as_py()
             or (not decimal.given and numerals.shown_decimal(cells[i][: numerals.BLOCK]) == ".")
         ):
             cells[i] = numbers
+    return commas
 
 
 def _usual_decimal(source: Source) -> str | None:

@@ -27,8 +27,10 @@ def distinct(names: list[str]) -> list[str]:
 class Header:
     """Names, in which what a user typed is found whatever its case and spacing."""
 
-    def __init__(self, names: Iterable[str], file: str = "") -> None:
-        self.names, self.file = list(names), file
+    def __init__(
+        self, names: Iterable[str], file: str = "", aliases: Mapping[str, str] | None = None
+    ) -> None:
+        self.names, self.file, self.aliases = list(names), file, aliases or {}
         self.position = {name: i for i, name in enumerate(self.names)}
 
     def match(self, typed: object) -> str | None:
@@ -103,7 +105,7 @@ class Header:
         found: dict[str, str | None] = {}
         for name in self.names:
             found[_bare(name)] = None if _bare(name) in found else name
-        return found
+        return {_bare(alias): name for alias, name in self.aliases.items()} | found
 
 
 def _bare(name: str) -> str:

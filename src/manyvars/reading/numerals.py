@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pyarrow as pa
@@ -13,19 +12,24 @@ import pyarrow.compute as pc
 from manyvars.errors import UserError
 from manyvars.messages import Setting
 from manyvars.reading.column import FEW_VALUES
+from manyvars.reading.source import Cells, Text
 from manyvars.reading.spelling import NO_VALUE, SPACES, UNITS, number_pattern
 
 MARKS = {".": "point", ",": "comma"}
+COMMAS = "decimal commas"  # as a column's style
 TRIAL = 200  # the first cells, on which a column of words fails at once
-BLOCK = 20_000  # cells of short columns that are converted together
+BLOCK = 50_000  # cells of short columns that are converted together
 # One cell in ten ends in 0 and loses a decimal, so a real mark shows far more often than this.
 LEAST_SHARE, LEAST_CELLS = 0.04, 3
 fits = {mark: re.compile(number_pattern(mark)).fullmatch for mark in MARKS}
 
 _BLANK = pa.array(["", "NA"])
+_SWAP_MARKS = bytes.maketrans(b".,", b",.")
 _WORD = re.compile(r"(?!NA$)[^\W\d]")
 _UNIT = re.compile(r"[-+−]?[\d.,]+ ([^\W\d][\w/²³]{0,7}|°[CF]?)")
 _EITHER = r"^[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,]*$"  # 1,234 or 1.234
+
+Converted = tuple[int, np.ndarray]  # a column's position, and its numbers
 
 
 class Numbers(NamedTuple):
@@ -42,16 +46,15 @@ def known_decimal(name: str) -> str:
     return mark
 
 
-def plain(columns: list[pa.ChunkedArray]) -> Iterator[np.ndarray | None]:
-    """Convert each column that holds only numbers such as -1.5, and give None for the others.
+def plain(cells: dict[int, Cells], positions: list[int], decimal: str) -> Iterator[Converted]:
+    """Convert those of these columns that hold only numbers such as -1.5, with this decimal mark.
 
     Neighbours are tried together, so that a wide table costs little for each column.
     """
-    hopeful = [len(c) > 0 and not _WORD.match(c[0].as_py() or "") for c in columns]
-    tried = list(compress(columns, hopeful))
-    step = max(1, BLOCK // len(tried[0])) if tried else 1
-    found = (numbers for i in range(0, len(tried), step) for numbers in _plain(tried[i : i + step]))
-    return (next(found) if hope else None for hope in hopeful)
+    hopeful = [i for i in positions if not _WORD.match(cells[i][0].as_py() or "")]
+    step = max(1, BLOCK // len(cells[hopeful[0]])) if hopeful else 1
+    for start in range(0, len(hopeful), step):
+        yield from _plain(cells, hopeful[start : start + step], decimal)
 
 
 def shown_decimal(text: pa.ChunkedArray) -> str | None:
@@ -79,7 +82,7 @@ def convert(text: pa.ChunkedArray, decimal: str) -> Numbers | None:
             return None
     text = blanked(text, other)
     thousands = "," if decimal == "." else "."
-    style = ["decimal commas"] * (decimal == "," and _matching(text, ",") > 0)
+    style = [COMMAS] * (decimal == "," and _matching(text, ",") > 0)
     if _matching(text, f"[{thousands}{SPACES}'’{UNITS}−]"):
         units = [unit for unit in UNITS if _matching(text, f"[{unit}]")]
         if len(units) > 1 or (units == ["%"] and _matching(text, "[0-9]$")):
@@ -114,18 +117,22 @@ def as_cells(words: Iterable[str | None]) -> pa.ChunkedArray:
     return pa.chunked_array([pa.array(list(words), pa.string())])
 
 
-def _plain(columns: list[pa.ChunkedArray]) -> list[np.ndarray | None]:
-    text = pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
-    text = pa.chunked_array([text.combine_chunks()]) if len(columns) > 1 else text
+def _plain(cells: dict[int, Cells], positions: list[int], decimal: str) -> list[Converted]:
+    text = pa.concat_arrays([chunk for i in positions for chunk in cast(Text, cells[i]).chunks])
+    if decimal == ",":
+        validity, offsets, data = text.buffers()
+        swapped = pa.py_buffer(data.to_pybytes().translate(_SWAP_MARKS))
+        text = pa.Array.from_buffers(text.type, len(text), [validity, offsets, swapped])
     with suppress(pa.ArrowInvalid):
         for part in (text[:TRIAL], text):
             blank = pc.or_(pc.equal(part, _BLANK[0]), pc.equal(part, _BLANK[1]))
-            numbers = pc.cast(blanked(part, blank.fill_null(False)), pa.float64())
-        if pc.all(pc.is_finite(numbers), min_count=0).as_py():
-            return list(numbers.to_numpy().reshape(len(columns), -1))
-    if len(columns) == 1:
-        return [None]
-    return _plain(columns[: len(columns) // 2]) + _plain(columns[len(columns) // 2 :])
+            numbers = pc.cast(blanked(part, blank), pa.float64())
+        values = numbers.to_numpy(zero_copy_only=False)
+        if np.isfinite(values).sum() + numbers.null_count == len(values):
+            return list(zip(positions, values.reshape(len(positions), -1), strict=True))
+    if not (half := len(positions) // 2):
+        return []
+    return _plain(cells, positions[:half], decimal) + _plain(cells, positions[half:], decimal)
 
 
 def _matching(text: pa.ChunkedArray, pattern: str) -> int:

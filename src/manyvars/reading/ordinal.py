@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -157,7 +158,7 @@ def _numbered(column: Column) -> Scores | None:
     scores: Scores = {}
     labels: dict[float, str] = {}
     anchors = []
-    for word in column.tally.index:
+    for word in column.words:
         found = next(filter(None, (form.fullmatch(word) for form in NUMBERED + ANCHORS)), None)
         if is_unanswered(word) or (found and found["words"] and is_unanswered(found["words"])):
             scores[word] = np.nan
@@ -175,7 +176,7 @@ def _numbered(column: Column) -> Scores | None:
         return None
     # With no sign between them, as in "1 Not at all" and "12 kg", only a scale's two ends count.
     if anchors and sorted(anchors) != [min(numbers), max(numbers)]:
-        return scores if wordings.ranks(list(labels.values())) else None
+        return scores if wordings.ranks(tuple(labels.values())) else None
     return scores
 
 
@@ -188,7 +189,7 @@ def _ratings(numbered: dict[str, Scores]) -> list[str]:
         name
         for name, own in steps.items()
         if any(word == as_text(number) for word, number in own.items())
-        or wordings.ranks([re.sub(r"[\W\d]+", " ", word) for word in own])
+        or wordings.ranks(tuple(re.sub(r"[\W\d]+", " ", word) for word in own))
         or sum(uses[word] > 1 for word in own) >= wordings.FEWEST_STEPS
         or (len(own) >= FULL_SCALE and ranges[frozenset(own.values())] > 2)
     ]
@@ -196,10 +197,10 @@ def _ratings(numbered: dict[str, Scores]) -> list[str]:
 
 def _worded(columns: list[Column]) -> dict[str, Scores]:
     """The scores of the usual scales. Items share a scale, though each may lack some answers."""
-    answered = {c.name: _answered(c.tally.index) for c in columns}
+    answered = {c.name: _answered(c.words) for c in columns}
     placed = {}
     for column in columns:  # the rows that were left out still show which answers were offered
-        offered = _answered(column.values.categories[: MOST_ANSWERS + 1])
+        offered = _answered(islice(column.values.categories, MOST_ANSWERS + 1))
         own = answered[column.name]
         ranks = wordings.ranks(offered) if len(offered) > len(own) else None
         if ranks := ranks or wordings.ranks(own):
@@ -223,8 +224,8 @@ def _worded(columns: list[Column]) -> dict[str, Scores]:
     return found
 
 
-def _answered(words: pd.Index) -> list[str]:
-    return [word for word in words.tolist() if not is_unanswered(word)]
+def _answered(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(word for word in words if not is_unanswered(word))
 
 
 def _offered(own: frozenset[int], answers: Counter[frozenset[int]]) -> frozenset[int]:

@@ -10,9 +10,9 @@ import numpy as np
 from manyvars.messages import Flag, Setting
 from manyvars.prose import listing
 from manyvars.reading.column import Column
-from manyvars.reading.numerals import LEAST_CELLS
-from manyvars.reading.roles import possible_role
-from manyvars.reading.spelling import as_text, quoted, tidy
+from manyvars.reading.numerals import COMMAS, LEAST_CELLS
+from manyvars.reading.roles import holds_names, possible_role
+from manyvars.reading.spelling import RULE, as_text, quoted, tidy
 from manyvars.reading.values import SHORT_CODE
 
 MOST_DESCRIBED = 8  # cells quoted from the rows of units
@@ -42,7 +42,7 @@ def on_described(columns: list[Column]) -> list[str]:
         f"{quoted([tidy(cell)])} for '{c.name}'"
         for c in columns
         for cell in c.described
-        if cell.strip("-–= ")
+        if cell.strip(RULE)
     ]
     more = " and so on" * (len(cells) > MOST_DESCRIBED)
     return (
@@ -54,11 +54,9 @@ def on_described(columns: list[Column]) -> list[str]:
 
 def on_decimals(columns: list[Column]) -> list[Flag]:
     """Flag decimal commas in a file whose other columns have decimal points."""
-    commas = [column.name for column in columns if "decimal commas" in column.style]
-    points = (
-        c for c in columns if c.is_numeric and c.name not in commas and c.gaps < len(c.values)
-    )
-    if not commas or all(column.is_whole for column in points):
+    commas = [column.name for column in columns if COMMAS in column.style]
+    others = (c for c in columns if c.is_numeric and COMMAS not in c.style)
+    if not commas or all(c.is_whole or c.gaps == len(c.values) for c in others):
         return []
     text = (
         f"Commas in {quoted(commas)} look like decimal marks, but other columns have points. If "
@@ -145,6 +143,16 @@ def on_roles(columns: list[Column]) -> list[Flag]:
         )
         for role, names in found.items()
     ]
+
+
+def on_names(columns: list[Column]) -> list[Flag]:
+    """Flag people's names in columns that the user chose to analyse."""
+    names = [column.name for column in columns if holds_names(column)]
+    text = (
+        f"The categories of {quoted(names)} seem to be people's names, which this report may show. "
+        "Before you pass it on, replace them by codes."
+    )
+    return [Flag("names_shown", text, columns=names)] if names else []
 
 
 def on_totals(count: int) -> str:

@@ -57,7 +57,7 @@ def request(header: Header, options: Options) -> Request:
     """Find the names that the user typed, and refuse options that contradict each other."""
     scales = _scales(options.scale, header)
     if not options.items:
-        header = Header([*header.names, *scales], header.file)
+        header = Header([*header.names, *scales], header.file, header.aliases)
     id, counts, weights, clustered_by = (
         _one(typed, header)
         for typed in (options.id, options.counts, options.weights, options.clustered_by)

@@ -4,12 +4,15 @@ import re
 
 import numpy as np
 
+from manyvars.reading import people
 from manyvars.reading.column import FEW_VALUES, Column
 from manyvars.reading.spelling import DATES
 
-IDENTIFIER, ROW_NUMBERS = "an identifier", "row numbers"
+IDENTIFIER, ROW_NUMBERS, NAMES = "an identifier", "row numbers", "people's names"
 FEWEST_CLUSTERS = 10
 LARGEST_CLUSTER = 0.2  # of the rows; a commoner value is a category or an amount
+FEWEST_UNNAMED = 20  # units, where only their numbering and equal sizes show that they are
+BALANCED = 0.7  # of the units: so many have the usual number of rows
 LONG = 30  # rows, in which a run of numbers is no accident
 FIRST_ROWS = 5
 LONG_NUMBER = 1e8  # the least with nine digits, as in phone numbers
@@ -22,7 +25,9 @@ SERIALS |= {"code", "key", "unnamed", "seqn", "record", "case"}
 PEOPLE = {"subject", "subj", "participant", "respondent", "patient", "person", "individual"}
 PEOPLE |= {"child", "pupil", "student", "worker", "employee", "customer", "user", "animal"}
 PEOPLE |= {"rat", "mouse", "chick", "pig", "cow", "dog", "bird", "tree", "plant"}
-PEOPLE |= {"name", "proband", "teilnehmer", "sujet", "sujeto", "participante", "paciente"}
+PEOPLE |= {"name", "naam", "nom", "nombre", "nome", "nimi", "namn", "navn", "surname", "kid"}
+PEOPLE |= {"leerling", "schüler", "élève", "alumno", "oppilas", "elev", "volunteer", "pt", "ppt"}
+PEOPLE |= {"proband", "teilnehmer", "sujet", "sujeto", "participante", "paciente"}
 GROUPS = {"cluster", "psu", "school", "classroom", "teacher", "family", "household", "couple"}
 GROUPS |= {"hospital", "clinic", "centre", "center", "site", "village", "team", "firm", "company"}
 GROUPS |= {"therapist", "interviewer", "litter", "herd", "nest", "plot", "batch"}
@@ -36,12 +41,21 @@ POSTCODES = {"zip", "zipcode", "postcode", "postal", "plz"}
 STEPS = {"dose", "time", "day", "week", "month", "year", "age", "hour", "minute", "trial", "rank"}
 STEPS |= {f"{word}s" for word in STEPS} | {"level", "score", "temperature", "depth", "distance"}
 STEPS |= {"concentration", "conc", "dosage"}
+# These may be numbered like people, but their effects are what a study is about.
+FACTORS = STEPS | {"treatment", "trt", "condition", "group", "type", "category", "item", "question"}
+FACTORS |= {"variety", "genotype", "gen", "strain", "species", "model", "grade", "wave", "visit"}
+FACTORS |= {"region", "period", "session", "stage", "size", "row", "col", "column", "x", "y"}
+FACTORS |= {"run", "rep", "replicate", "idx", "index", "t"}
+# With many values, numbers under these names are codes, not amounts.
+PLACES = {"class", "klas", "klasse", "classe", "county", "district", "state", "country", "town"}
+NAMED = PEOPLE | {"teacher", "therapist", "interviewer", "rater", "observer", "doctor", "nurse"}
 DURATION = re.compile(r"\bduration\b|\btime (taken|spent|elapsed|to complete)|completion time")
 
 TELLING = IDS | SERIALS | UNITS | CODES | {"duration", "time"}
 
 _WORD = re.compile(r"[^\W\d_]+")
 _DIALLED = re.compile(r"[0+]\d{7,}")
+_LETTERED = re.compile(r"([^\W\d_]{1,8})[-_ ]?\d+")  # as in M01 or P-003
 _HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
@@ -49,6 +63,10 @@ def role(column: Column, has_response: bool) -> str | None:
     """What a column is, if not a variable. With a response, years and durations are variables."""
     if column.is_numeric and (not column.is_whole or column.answers):
         return None
+    if holds_names(column):
+        return NAMES
+    if holds_units(column):
+        return IDENTIFIER
     name = words(column.name)
     low, high = column.ends if column.is_numeric else (np.inf, np.inf)
     small = high - low + 1 < (len(column.values) - column.gaps) / column.parts and high < 100
@@ -118,6 +136,8 @@ def names_id(name: list[str]) -> bool:
     if not name:
         return False
     fused = name[-1].endswith("id") and name[-1][:-2] in UNITS | SERIALS | {"hh", "class"}
+    fused |= len(name[-1]) > len("nummer") and name[-1].endswith(("nr", "nummer", "numero"))
+    fused |= name[-1].endswith("no") and name[-1][:-2] in UNITS
     return name[-1] in IDS or fused or (name[0] in IDS and set(name[1:]) <= UNITS | SERIALS)
 
 
@@ -140,6 +160,48 @@ def holds_clusters(column: Column) -> bool:
         return False
     rows, counts = len(column.present), column.tally
     return FEWEST_CLUSTERS <= len(counts) < rows and counts.max() <= LARGEST_CLUSTER * rows
+
+
+def holds_names(column: Column) -> bool:
+    """Whether a column's words are people's names or e-mail addresses."""
+    if column.is_numeric:
+        return False
+    sample, name = _sample(column), words(column.name)
+    said = len(name) == 1 and name[0] in NAMED and all(map(people.FULL_NAME.fullmatch, sample))
+    return (said and bool(sample)) or people.are_names(sample)
+
+
+def holds_units(column: Column) -> bool:
+    """Whether a column's values, whatever its name, are those of people or groups that repeat.
+
+    They are names; codes such as M01; or consecutive numbers, most with equally many rows.
+    """
+    name = words(column.name)
+    if FACTORS.intersection(name):
+        return False
+    if column.is_numeric:
+        return column.is_whole and not column.answers and _numbers_units(column, name)
+    if not holds_clusters(column):
+        return False
+    codes = [_LETTERED.fullmatch(word) for word in _sample(column)]
+    letters = {code[1].lower() for code in codes if code}
+    return (all(codes) and len(letters) <= 2 and FACTORS.isdisjoint(letters)) or holds_names(column)
+
+
+def _sample(column: Column) -> tuple[str, ...]:
+    many = len(column.tally) > people.SAMPLE
+    return tuple(column.tally.index[: people.SAMPLE] if many else column.words)
+
+
+def _numbers_units(column: Column, name: list[str]) -> bool:
+    (low, high), placed = column.ends, len(name) == 1 and name[0] in PLACES
+    if not placed and not (low >= 0 and FEWEST_UNNAMED <= high - low + 1 <= len(column.values) / 2):
+        return False
+    units, sizes = len(column.tally), np.bincount(column.tally)
+    if units < FEWEST_UNNAMED or not holds_clusters(column) or _holds_years(column, name):
+        return False
+    balanced = sizes.max() >= BALANCED * units and sizes.argmax() > 1
+    return placed or bool(balanced and high - low < 1.5 * units)
 
 
 def _names_code(name: list[str]) -> bool:

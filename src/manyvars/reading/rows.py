@@ -41,7 +41,7 @@ def drop(draft: Draft, typed: Names) -> None:
                 code="no_such_row",
             )
         unwanted |= found
-    draft.exclude(unwanted, f"you named {quoted(pieces, 20)}")
+    draft.exclude(unwanted, f"named for exclusion ({quoted(pieces, 20)})")
 
 
 def keep_where(draft: Draft, condition: Condition, columns: dict[str, Column]) -> None:

@@ -120,17 +120,10 @@ def find_clusters(draft: Draft, asked: Request, usable: bool) -> str | None:
         return name
     if asked.clustered_by == "" or asked.groups or draft.counts:
         return None
-    found = [
-        column
-        for name, column in draft.columns.items()
-        if name not in draft.joined
-        and name not in asked.named
-        and (column.is_whole or not column.is_numeric)
-        if name == draft.id
-        or column.role == roles.IDENTIFIER
-        or roles.names_units(roles.words(name))
-        if name not in asked.supplementary and roles.holds_clusters(column)
-    ]
+    unused = draft.columns.keys() - draft.joined - asked.named - set(asked.supplementary)
+    free = [column for name, column in draft.columns.items() if name in unused]
+    found = [c for c in free if _is_named_unit(c, draft) and roles.holds_clusters(c)]
+    found = found or [column for column in free if not column.role and roles.holds_units(column)]
     if not found:
         return None
     column = min(found, key=lambda column: len(column.tally))  # schools rather than their pupils
@@ -170,6 +163,14 @@ def clusters(column: Column) -> pd.Categorical:
     codes = pd.factorize(column.values)[0]
     codes[codes < 0] = codes.max() + 1 + np.arange(column.gaps)
     return pd.Categorical.from_codes(codes, pd.RangeIndex(1, codes.max() + 2).astype("str"))
+
+
+def _is_named_unit(column: Column, draft: Draft) -> bool:
+    """Whether the user, the file or its name says that a column holds people or groups."""
+    if column.is_numeric and not column.is_whole:
+        return False
+    given = column.name == draft.id or column.role == roles.IDENTIFIER
+    return given or roles.names_units(roles.words(column.name))
 
 
 def _guess_counts(draft: Draft, asked: Request, options: Options) -> str | None:

@@ -51,8 +51,9 @@ def logged(column: Column, rows: np.ndarray, are_new: bool = False) -> Column:
     """Take natural logarithms. `rows` numbers the rows, for a refusal."""
     if column.ends[0] <= 0:
         unfit = column.values <= 0
-        cure: list[Part] = ["Mark such values with ", Setting("missing")]
-        cure += [", or leave out their rows with ", Setting("where"), "."]
+        cure: list[Part] = ["If they stand for no value, mark them with ", Setting("missing")]
+        cure += [". If they are real, as zeros among counts are, a logarithm does not suit: "]
+        cure += ["use the column as it is, or put its square root in the file."]
         raise UserError(
             Setting("log"),
             f" needs numbers above 0, but '{column.name}' has {unfit.sum():,} of 0 or less (see "
@@ -61,8 +62,7 @@ def logged(column: Column, rows: np.ndarray, are_new: bool = False) -> Column:
             code="bad_log",
             columns=[column.name],
         )
-    label = f"log({column.label or column.name})"
-    return replace(column, values=np.log(column.values), answers={}, label=label)
+    return replace(column, values=np.log(column.values), answers={})
 
 
 def mean(items: list[np.ndarray]) -> np.ndarray:

@@ -10,8 +10,17 @@ import pandas as pd
 
 from manyvars.errors import UserError
 from manyvars.messages import Setting
-from manyvars.reading import categories, formats, loading, ordinal, rows, scales, suitability
-from manyvars.reading.column import Column
+from manyvars.reading import (
+    categories,
+    formats,
+    joining,
+    loading,
+    ordinal,
+    rows,
+    scales,
+    suitability,
+)
+from manyvars.reading.column import Column, vocabulary
 from manyvars.reading.options import Data, Options
 from manyvars.reading.source import Source
 from manyvars.reading.spelling import as_text, is_unanswered, quoted, tidy
@@ -44,25 +53,35 @@ class Coding:
     ordered: bool = False
     log: bool = False
 
-    def values(self, column: Column, rows: slice | np.ndarray) -> Any:
+    def categories(self, column: Column, rows: slice | np.ndarray) -> pd.Categorical:
         """Code some rows of a scored and reversed column. Unseen categories come last."""
-        if self.levels is None:
-            return column.values[rows]
-        codes, found = pd.factorize(column.values[rows])
+        levels = self.levels or []
+        codes, found = _factorized(column.values[rows])
         known = {as_text(value): label for value, label in self.labels.items()}
-        alike = {categories.plain(level): level for level in self.levels}
-        place = {level: i for i, level in enumerate(self.levels)}
+        alike = {categories.plain(level): level for level in levels}
+        place = {level: i for i, level in enumerate(levels)}
         positions = []
-        for value in found.tolist():
+        for value in found:
             own = tidy(column.answers.get(value, "")) or as_text(value)
             label = own if own in place else known.get(as_text(value))
             label = label or alike.get(categories.plain(own), own)
             positions.append(place.setdefault(label, len(place)))
-        dtype = pd.CategoricalDtype(pd.Index(list(place), dtype="str"), self.ordered)
-        return pd.Categorical.from_codes(np.array([*positions, -1])[codes], dtype=dtype)
+        dtype = vocabulary(tuple(place), self.ordered)
+        return pd.Categorical.from_codes(
+            np.array([*positions, -1])[codes], dtype=dtype, validate=False
+        )
 
 
 NUMBERS = Coding()
+
+
+def _factorized(values: Any) -> tuple[np.ndarray, list]:
+    """Each row's position among the values that occur, or -1, and those values."""
+    codes, found = pd.factorize(values)
+    if isinstance(values, np.ndarray):
+        return codes, found.tolist()
+    words = values.categories.tolist()
+    return codes, [words[code] for code in found.codes]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +104,8 @@ class Schema:
         How the first file was opened.
     decimal : str or None
         Its decimal mark, for new rows that do not show their own.
+    lookups : dict
+        Each column that was joined by id, with its file's ids, for new rows that lack it.
     """
 
     codings: dict[str, Coding] = field(repr=False)
@@ -94,6 +115,7 @@ class Schema:
     response: str | None = None
     options: Options = field(default_factory=Options, repr=False)
     decimal: str | None = None
+    lookups: dict[str, tuple[pd.Index, Column]] = field(default_factory=dict, repr=False)
 
     def code(self, new: Data) -> pd.DataFrame:
         """Code raw rows: missing codes, ordered answers, reversals, scales, logs and categories.
@@ -101,7 +123,8 @@ class Schema:
         Parameters
         ----------
         new : DataFrame, path or list of paths
-            Rows in the form of the first ones. Columns are matched by name.
+            Rows in the form of the first ones. Columns are matched by name, and one that was
+            joined by id is looked up by their ids.
 
         Returns
         -------
@@ -125,6 +148,10 @@ class Schema:
             Options(decimal=self.options.decimal),
             keep_totals=True,
         )
+        for name in self.codings.keys() & self.lookups.keys() - {*found, self.response}:
+            if draft.ids is not None:
+                draft.columns[name] = joining.look_up(draft.ids, *self.lookups[name])
+        found = [name for name in self.codings if name in draft.columns and name != self.response]
         columns = {name: self._prepared(draft.columns[name], draft.rows) for name in found}
         for scale, items in self.scales.items():
             if scale in self.codings and all(item in columns for item in items):
@@ -140,14 +167,20 @@ class Schema:
         """Code columns that are already scored and reversed, in the rows marked as `kept`."""
         rows = slice(None) if kept is None or kept.all() else np.flatnonzero(kept)
         index = index[rows]
-        coded = {c.name: self.codings[c.name].values(c, rows) for c in columns}
-        numeric = [name for name, values in coded.items() if isinstance(values, np.ndarray)]
-        block = np.array([coded[name] for name in numeric], float).reshape(len(numeric), len(index))
-        frame = pd.DataFrame(block.T, index, pd.Index(numeric, dtype="str"), copy=False)
-        if len(numeric) == len(coded):
+        columns = list(columns)
+        numeric = [c for c in columns if self.codings[c.name].levels is None]
+        block = np.empty((len(numeric), len(index)))  # filled in place, since it may be large
+        for values, column in zip(block, numeric, strict=True):
+            values[:] = column.values[rows]
+        names = pd.Index([column.name for column in numeric], dtype="str")
+        frame = pd.DataFrame(block.T, index, names, copy=False)
+        if len(numeric) == len(columns):
             return frame
-        words = {name: values for name, values in coded.items() if name not in frame}
-        return pd.concat([frame, pd.DataFrame(words, index)], axis=1)[list(coded)]
+        codings = ((c, self.codings[c.name]) for c in columns)
+        words = {
+            c.name: coding.categories(c, rows) for c, coding in codings if coding.levels is not None
+        }
+        return pd.concat([frame, pd.DataFrame(words, index)], axis=1)[[c.name for c in columns]]
 
     def _open(self, new: Data) -> list[Source]:
         """Open new rows as the first were opened, unless they are saved in another way."""

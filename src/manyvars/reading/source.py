@@ -10,7 +10,8 @@ import pyarrow as pa
 from manyvars.messages import Flag
 from manyvars.reading.limits import Check
 
-Cells: TypeAlias = np.ndarray | pa.ChunkedArray  # numbers, or text
+Text: TypeAlias = pa.ChunkedArray
+Cells: TypeAlias = np.ndarray | Text
 INDEX, NAMELESS = "the index", "no name in the header"  # roles that any format may give
 
 
@@ -39,6 +40,7 @@ class Source:
     ordinal: set[int] = field(default_factory=set)
     roles: dict[int, str] = field(default_factory=dict)  # why a column is not a variable
     asides: list[Aside] = field(default_factory=list)
+    keys: list[int] = field(default_factory=list)  # columns that say what a row belongs to
     weight: int | None = None  # the column by which the file is weighted
     declared: dict[int, str] = field(default_factory=dict)  # the codes that it says are missing
     described: dict[int, list[str]] = field(default_factory=dict)  # rows of units, by number

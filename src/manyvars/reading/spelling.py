@@ -14,6 +14,7 @@ MANY_WORDS = 300
 SPACES = " \u00a0\u2009\u202f"
 UNITS = "$€£¥₹%"
 PADDING = " \t\r\n\0\x1a\u00a0\u200b\ufeff\u3000"
+RULE = "-–= "  # what a line drawn below the names is made of
 DATES = "dates or times"  # as the reason for leaving a column out
 # Programs write these for "no value". Among numbers they are missing; among words, answers.
 NO_VALUE = frozenset(
@@ -81,6 +82,7 @@ def spell(value: object, decimal: str | None = None) -> str:
     return text.replace(".", ",") if decimal == "," else text
 
 
+@lru_cache(maxsize=4096)
 def is_unanswered(text: str) -> bool:
     """Whether these are words for "no answer", such as "Don't know / Refused"."""
     plain = text.casefold().replace("’", "'").strip()

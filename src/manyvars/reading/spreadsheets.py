@@ -20,7 +20,7 @@ def open_sheet(path: Path, options: Options) -> Source:
     """Open the sheet that the user named, or the first visible one that is not a cover."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    parts = extents.sheet_parts(path)
+    parts, spans = extents.survey(path)
     is_excel = bool(parts) or not zipfile.is_zipfile(path)  # calamine knows no others' merged cells
     with path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
@@ -43,7 +43,7 @@ def open_sheet(path: Path, options: Options) -> Source:
     limits.require(
         sheet.width * sheet.height, limits.MAX_SHEET_CELLS, path.name, "cells in a sheet"
     )
-    merged = _merged_downwards(sheet) if is_excel else {}
+    merged = _merged_downwards(sheet, sheet.merged_cell_ranges if is_excel else spans[sheet.name])
     format = f"a spreadsheet (sheet '{sheet.name}')"
     source = grid.open_rows(path.name, format, _rows(sheet, merged, options.decimal), options)
     if merged:
@@ -66,11 +66,13 @@ def _named(typed: str, names: list[str], file: str) -> str:
     )
 
 
-def _merged_downwards(sheet: "CalamineSheet") -> dict[int, list[tuple[int, int]]]:
+def _merged_downwards(
+    sheet: "CalamineSheet", spans: list[extents.Span]
+) -> dict[int, list[tuple[int, int]]]:
     """For each row in which merged cells begin, their columns and their last rows."""
     found: dict[int, list[tuple[int, int]]] = {}
     left = sheet.start[1] if sheet.start else 0
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+    for (top, column), (bottom, _) in spans:
         if bottom > top and 0 <= column - left < sheet.width:
             found.setdefault(top, []).append((column - left, bottom))
     return found

@@ -17,6 +17,7 @@ ASYMMETRY = 0.011  # of a distance, or of 1 for a correlation: what rounding can
 MOST_ODD = 0.1  # of the pairs; if more differ, the table is not a mistyped matrix
 MOST_SPARE = 4  # rows or columns beside a matrix: labels, means, SDs and sample sizes
 SUMMARY = re.compile(r"m|means?|sds?|std\.? ?dev\.?|standard deviations?|n", re.IGNORECASE)
+NUMBERED = re.compile(r"(\d+)[.)]? +(.+)")  # as in "2. Vocabulary"
 DASHES = ("-", "–", "—", "--")
 
 
@@ -26,6 +27,18 @@ def may_be_one(source: Source) -> bool:
         return abs(source.rows - len(source.names)) <= MOST_SPARE
     names = set(map(_plain, source.names))
     return all(_plain(row[0]) in names for row in source.head[:SMALLEST])
+
+
+def aliases(source: Source) -> dict[str, str]:
+    """For a published matrix with columns 1, 2, 3, the number of each variable named in a row."""
+    numbers = {name.strip(" ."): name.strip() for name in source.names}
+    rows = [NUMBERED.fullmatch(row[0].strip()) for row in source.head] if may_be_one(source) else []
+    return {
+        name: numbers[row[1]]
+        for row in rows
+        if row and row[1] in numbers
+        for name in row.group(0, 2)
+    }
 
 
 def find(

@@ -196,8 +196,9 @@ def _see(column: Column, word: str, rows: np.ndarray) -> str:
 
 
 def _holds_dates(column: Column) -> bool:
-    words, counts = column.tally.index[:DATE_TRIAL], column.tally.to_numpy()[:DATE_TRIAL]
-    return bool(2 * counts[matching(words, DATE)].sum() > counts.sum())
+    counts = column.tally if len(column.tally) <= DATE_TRIAL else column.tally.iloc[:DATE_TRIAL]
+    rows = counts.to_numpy()
+    return bool(2 * rows[matching(counts.index, DATE)].sum() > rows.sum())
 
 
 def _are_names(column: Column) -> bool:

@@ -92,6 +92,8 @@ class Table:
         The file's own description of each column that has one.
     reversed : dict
         Each reversed item, and the ends of the scale on which it was turned.
+    logged : dict
+        Each column that was replaced by its logarithm, and its label or name before that.
     notes : list of str
         Sentences on how values were understood and rows were chosen.
     flags : list of Flag
@@ -122,6 +124,7 @@ class Table:
     left_out: dict[str, str] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     reversed: dict[str, tuple[float, float]] = field(default_factory=dict)
+    logged: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
 
@@ -130,27 +133,32 @@ class Table:
         """The number of rows left out because they are incomplete."""
         return len(self.dropped)
 
-    def label(self, name: object) -> str:
+    def label(self, name: object, plain: bool = False) -> str:
         """Give the words by which a report calls a column.
 
         Parameters
         ----------
         name : str
             The column's name.
+        plain : bool
+            Whether to leave out that it was reversed, or replaced by its logarithm.
 
         Returns
         -------
         str
             Its label in the file, if that is short and no other column's; otherwise its name.
         """
-        return self._short_labels.get(str(name), str(name))
+        label = self._short_labels.get(name := str(name), name)
+        if name in self.reversed and not plain:
+            label = f"{label} (reversed)"
+        return f"log({label})" if name in self.logged and not plain else label
 
     @cached_property
     def _short_labels(self) -> dict[str, str]:
         # An item of a grid is labelled "Question - item", and the last part may do alone.
         short = {
             name: label if len(label) <= LONGEST_LABEL else label.rpartition(" - ")[2]
-            for name, label in self.labels.items()
+            for name, label in (self.labels | self.logged).items()
         }
         uses = Counter([*short.values(), *(name for name in self.x if short.get(name) != name)])
         return {

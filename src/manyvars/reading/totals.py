@@ -14,7 +14,7 @@ from manyvars.reading.spelling import matching
 
 SUMMARIES: dict[str, list[Any]] = {
     r"(grand |sub-? ?|column )?totals?( .*)?|.* (sub)?total|sum|all|overall|summe|gesamt|insgesamt"
-    r"|(?-i:World)|euro area|european union"
+    r"|(?-i:World)|euro area|european union|eu[- ]?\d\d|oecd"
     r"|yhteensä|summa|totalt|totaal|totale|suma|razem|celkem|итого|всего|合计|总计|合計|합계": [
         np.nansum,
         np.nanmean,
@@ -36,6 +36,7 @@ ROUNDING = 1e-3  # the share by which a sum of rounded numbers may be off
 MOST_ROWS = 2_000  # with more, the label is a category
 MOST_COLUMNS = 12  # of numbers, which are enough to bear a total out
 FEWEST_ROWS = 5  # above a row that is flagged for its numbers alone
+COMMON = 0.1  # of the rows; a value that so many have may equal the mean by design
 LAST_ROWS = 6  # in which an unlabelled mean is sought
 
 is_label = LABEL.fullmatch
@@ -89,7 +90,8 @@ def unlabelled(numbers: np.ndarray) -> dict[int, str]:
         largest = np.abs(numbers[i, 0]) == np.abs(numbers[top, 0])
         if largest and 2 * np.isclose(numbers[i], above, ROUNDING, 0).sum() > width:
             found[i] = "sum"
-        if width > 1 and (np.abs(numbers[i] - above / i) < rounding).all():
+        common = (numbers[:1000][:start] == numbers[i]).mean(axis=0) > COMMON
+        if (~common).sum() > 1 and (np.abs(numbers[i] - above / i) < rounding).all():
             found[i] = "mean"
     return found
 

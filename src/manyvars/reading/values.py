@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from manyvars.errors import UserError
 from manyvars.reading import numerals
-from manyvars.reading.column import Column
+from manyvars.reading.column import SHARED, Column, vocabulary
 from manyvars.reading.source import Cells
 from manyvars.reading.spelling import NO_VALUE, PADDING, as_text, tidy
 
@@ -22,6 +22,7 @@ REGIONS = {"EU", "EMEA", "APAC", "LATAM", "MEA", "ANZ", "OCE", "ROW", "Europe", 
 REGIONS |= {"Africa", "Oceania", "Asia Pacific", "Latin America", "South America"}
 PLACE = re.compile("region|country|continent|market|territory|geo|iso", re.IGNORECASE)
 SHORT_CODE = re.compile("[A-Z]{2,5}")
+_NA = pa.scalar("NA")
 _DIGIT = re.compile("[0-9]")
 
 
@@ -129,16 +130,23 @@ def _from_text(column: Column, codes: list[str], decimal: Decimal) -> Column:
         return replace(
             column, values=numbers.values[rows], decimal=mark, marks=found, style=numbers.style
         )
-    words = text.to_pylist()
-    words = [word and tidy(word) for word in words] if len(words) <= MOST_TIDIED else words
-    if "NA" in words and "NA" not in column.answers and not _names_places(column.name, words):
-        words, marks = [None if word == "NA" else word for word in words], [*marks, "NA"]
-    places = {word: i for i, word in enumerate(dict.fromkeys(filter(None, words)))}
-    positions = np.array([places.get(word, -1) for word in words], int)
-    values = pd.Categorical.from_codes(
-        positions[rows], pd.Index(list(places), dtype="str"), validate=False
-    )
+    words = text[:MOST_TIDIED].to_pylist()
+    if len(text) <= MOST_TIDIED:
+        text = numerals.as_cells(words := [word and tidy(word) for word in words])
+    blanks, has_na = [""], pc.index(text, _NA).as_py() >= 0
+    if has_na and "NA" not in column.answers and not _names_places(column.name, words):
+        blanks, marks = [*blanks, "NA"], [*marks, "NA"]
+    text = numerals.blanked(text, pc.is_in(text, pa.array(blanks)))
+    distinct = pc.dictionary_encode(text.combine_chunks())
+    positions = np.nan_to_num(distinct.indices.to_numpy(zero_copy_only=False), nan=-1).astype(int)
+    values = pd.Categorical.from_codes(positions[rows], dtype=_dtype(distinct), validate=False)
     return replace(column, values=values, decimal=mark or ".", marks=tuple(dict.fromkeys(marks)))
+
+
+def _dtype(encoded: pa.DictionaryArray) -> pd.CategoricalDtype:
+    if len(words := encoded.dictionary) <= SHARED:
+        return vocabulary(tuple(words.to_pylist()))
+    return pd.CategoricalDtype(pd.Index(pd.array(words, "str")))
 
 
 def _are_words(text: pa.ChunkedArray) -> bool:

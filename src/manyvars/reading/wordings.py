@@ -1,6 +1,7 @@
 """The usual English answers of rating scales, and where each stands on its scale."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 # Each scale with two poles, and the words for its lower and upper pole.
@@ -69,7 +70,8 @@ class Ranks(NamedTuple):
         return ranks | {-rank for rank in ranks} if self.scale in POLES else ranks
 
 
-def ranks(words: list[str], fewest: int = FEWEST_STEPS) -> Ranks | None:
+@lru_cache(maxsize=256)  # the items of a survey share their answers
+def ranks(words: tuple[str, ...], fewest: int = FEWEST_STEPS) -> Ranks | None:
     """Place these answers on a usual scale, or give None if some answer is not on it."""
     plain = {
         word: " ".join(word.casefold().replace("_", " ").strip(". ").split()) for word in words

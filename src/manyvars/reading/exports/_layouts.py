@@ -10,7 +10,6 @@ from manyvars.reading.limits import Check
 from manyvars.reading.source import Aside, Cells, Source
 
 BOOKKEEPING = "the program's own record, not an answer"
-AGGREGATES = "a region or group of countries, not a country"
 Rows = list[list[str]]
 
 

@@ -4,8 +4,8 @@ import re
 
 import pyarrow.compute as pc
 
+from manyvars.reading.aggregates import REASON as AGGREGATES
 from manyvars.reading.exports._layouts import (
-    AGGREGATES,
     Rows,
     keys,
     mark_bookkeeping,

@@ -1,6 +1,7 @@
 """The World Bank: countries in rows, with regions and income groups among them."""
 
-from manyvars.reading.exports._layouts import AGGREGATES, Rows, set_aside
+from manyvars.reading.aggregates import REASON as AGGREGATES
+from manyvars.reading.exports._layouts import Rows, set_aside
 from manyvars.reading.source import Source
 
 NAME = "the World Bank"
