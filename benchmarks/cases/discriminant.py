@@ -8,6 +8,8 @@ import pandas as pd
 from benchmarks.cases import Case
 from manyvars.methods import discriminant
 
+VISITS = 6  # rows in a cluster
+
 
 def data(rows: int, columns: int, classes: int) -> pd.DataFrame:
     """Classes of unequal size, mean and spread, in a last column `y`."""
@@ -40,3 +42,14 @@ CASES = [
     )
     for rows, columns, classes in [(88_000, 8, 3), (4000, 400, 3), (30_000, 20, 40)]
 ]
+CASES.append(
+    Case(
+        "LDA and QDA in 10 folds of whole clusters, 60,000 x 12, 4 classes",
+        partial(data, 60_000, 12, 4),
+        lambda d: discriminant.fit(d.drop(columns="y"), d["y"], clusters=d.index // VISITS),
+        plain=None,
+        r=f"""x <- as.matrix(d[-ncol(d)]); fold <- (seq_len(nrow(d)) - 1) %/% {VISITS} %% 10
+for (i in split(seq_len(nrow(d)), fold)) for (rule in c(MASS::lda, MASS::qda))
+  predict(rule(x[-i, ], d$y[-i]), x[i, ])""",
+    )
+)

@@ -1,4 +1,4 @@
-"""The test error of nearest neighbours for every k up to 100."""
+"""The error of nearest neighbours for many values of k."""
 
 import numpy as np
 import pandas as pd
@@ -36,5 +36,13 @@ CASES = [
         plain,
         r=f"i <- 1:{TRAINING}; x <- as.matrix(d[1:8]); "
         "sapply(1:100, function(k) mean(class::knn(x[i, ], x[-i, ], d$y[i], k) != d$y[-i]))",
-    )
+    ),
+    Case(
+        "kNN for k = 1..20 in 10 folds of whole clusters, 10,000 x 8",
+        data,
+        lambda d: knn.fit(d.drop(columns="y"), d["y"], k_max=20, clusters=d.index // 5),
+        plain=None,
+        r="""x <- scale(d[1:8]); fold <- (seq_len(nrow(d)) - 1) %/% 5 %% 10
+for (i in split(seq_len(nrow(d)), fold)) for (k in 1:20) class::knn(x[-i, ], x[i, ], d$y[-i], k)""",
+    ),
 ]

@@ -32,6 +32,13 @@ def crossed() -> pd.DataFrame:
     return grouped(30_000, person=person, item=item)
 
 
+def ratings() -> pd.DataFrame:
+    """The shape of lme4's InstEval: students rate lecturers, some far more often than others."""
+    rng, rows = np.random.default_rng(1), 73_000
+    student, lecturer = rng.integers(3000, size=rows), (1100 * rng.random(rows) ** 2).astype(int)
+    return grouped(rows, student=student, lecturer=lecturer, department=lecturer % 14)
+
+
 def ours(data: pd.DataFrame, formula: str) -> object:
     return mixed.fit(data, formula=formula).tables()
 
@@ -54,5 +61,10 @@ CASES = [
         ("100,000 rows in 5,000 groups, random slope", slopes, "y ~ x + (x | g)"),
         ("100,000 rows in three nested levels", nested, "y ~ x + (1 | school/room/pupil)"),
         ("30,000 rows, 1,000 x 300 crossed", crossed, "y ~ x + (x | person) + (1 | item)"),
+        (
+            "73,000 rows, 3,000 x 1,100 x 14 crossed",
+            ratings,
+            "y ~ x + (1 | student) + (1 | lecturer) + (1 | department)",
+        ),
     ]
 ]

@@ -1,6 +1,7 @@
 """How far rows depart from a multivariate normal: outliers, and Mardia's two tests."""
 
 from collections.abc import Hashable
+from itertools import combinations_with_replacement
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from scipy.special import betainccinv, chdtrc, ndtr
 
 from manyvars.messages import Flag, Part, Setting
 from manyvars.methods._shared.rows import blocks
+from manyvars.methods._shared.sphering import squared_lengths
 from manyvars.methods._shared.wording import some
 
 FAR_CHANCE = 0.01  # that normal data hold any row which is called an outlier
@@ -15,6 +17,7 @@ MOST_LOGGED = 20  # columns in the advice to take logarithms
 SKEWED = 2  # a column's skewness, in size, from which it is flagged
 ENOUGH_ROWS = 100  # for tests of means and correlations to bear such a column
 _MOST_PRODUCTS = 3e9  # that Mardia's skewness may cost; beyond this it is missing
+_TEST = ["value", "expected", "statistic", "df", "p_value"]
 
 
 def mardia(sphered: np.ndarray) -> pd.DataFrame:
@@ -32,19 +35,34 @@ def mardia(sphered: np.ndarray) -> pd.DataFrame:
         `statistic` (chi-square and z), `df` and `p_value`.
     """
     n, p = sphered.shape
-    squares = np.einsum("ij,ij->i", sphered, sphered)
-    variance = squares.mean() / p
-    skewness = _sum_of_cubed_products(sphered) / variance**3 / n**2
+    squares = squared_lengths(sphered)
+    value = _sum_of_cubed_products(sphered) / (squares.mean() / p) ** 3 / n**2
     df = p * (p + 1) * (p + 2) / 6
     factor = (p + 1) * (n + 1) * (n + 3) / (6 * max((n + 1) * (p + 1) - 6, 1))
-    kurtosis, mean = np.mean(squares**2) / variance**2, p * (p + 2) * (n - 1) / (n + 1)
+    skewness = [value, df / factor, factor * value, df, chdtrc(df, factor * value)]
+    return pd.DataFrame([skewness, kurtosis(squares, p).tolist()], ["skewness", "kurtosis"], _TEST)
+
+
+def kurtosis(squares: np.ndarray, p: int) -> pd.Series:
+    """Test multivariate kurtosis alone.
+
+    Parameters
+    ----------
+    squares : ndarray
+        Each row's squared Mahalanobis distance, on any one scale.
+    p : int
+        The number of columns.
+
+    Returns
+    -------
+    Series
+        That row of `mardia`.
+    """
+    n = len(squares)
+    value, mean = np.mean(squares**2) / (squares.mean() / p) ** 2, p * (p + 2) * (n - 1) / (n + 1)
     spread = 8 * p * (p + 2) * (n - 3) * (n - p - 1) * (n - p + 1) / (n + 1) ** 2
-    z = (kurtosis - mean) / np.sqrt(spread / (n + 3) / (n + 5)) if spread > 0 else np.nan
-    rows = {
-        "skewness": [skewness, df / factor, factor * skewness, df, chdtrc(df, factor * skewness)],
-        "kurtosis": [kurtosis, mean, z, np.nan, 2 * ndtr(-abs(z))],
-    }
-    return pd.DataFrame(rows, ["value", "expected", "statistic", "df", "p_value"]).T
+    z = (value - mean) / np.sqrt(spread / (n + 3) / (n + 5)) if spread > 0 else np.nan
+    return pd.Series([value, mean, z, np.nan, 2 * ndtr(-abs(z))], _TEST)
 
 
 def outliers(distances: pd.Series, p: int, sizes: np.ndarray | int, groups: int = 1) -> pd.Series:
@@ -124,9 +142,17 @@ def _sum_of_cubed_products(z: np.ndarray) -> float:
     n, p = z.shape
     if min(n * n * p, n * p**3) > _MOST_PRODUCTS:
         return np.nan
-    if n < p * p:
-        products = (z[rows] @ z.T for rows in blocks(n, 256))
-        return float(sum(np.vdot(block * block, block) for block in products))
-    # It is also the sum of the squares of all the third moments.
-    moments = sum(np.array([(z[rows].T * c) @ z[rows] for c in z[rows].T]) for rows in blocks(n))
-    return float(np.vdot(moments, moments))
+    if 2 * n < p * p:  # each pair of blocks of rows once, counted twice if they differ
+        pairs = combinations_with_replacement(blocks(n, 256), 2)
+        products = ((z[a] @ z[b].T, 1 if a == b else 2) for a, b in pairs)
+        return float(sum(times * np.vdot(block * block, block) for block, times in products))
+    # It is also the sum of the squares of all third moments. These are symmetric, so only those
+    # (j, a, b) with j first are found, and counted once for each place that j could take.
+    moments = [np.zeros((p - j, p - j)) for j in range(p)]
+    for rows in blocks(n, 2048):
+        columns = np.ascontiguousarray(z[rows].T)
+        for j, total in enumerate(moments):
+            total += (columns[j:] * columns[j]) @ columns[j:].T
+    return float(
+        sum(m[0, 0] ** 2 + 3 * (m[0, 1:] ** 2).sum() + 3 * (m[1:, 1:] ** 2).sum() for m in moments)
+    )

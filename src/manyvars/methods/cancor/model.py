@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import block_diag
 
 from manyvars.errors import UserError
 from manyvars.methods import normality
 from manyvars.methods._shared.checks import require_rows, require_same_rows
+from manyvars.methods._shared.sphering import inverse, sphered, squared_lengths
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods._shared.wording import some
 from manyvars.methods.cancor import checks
 from manyvars.methods.cancor.sets import Side, Sphered
 from manyvars.methods.classes.predictors import Predictors, collinearity_flags
-from manyvars.methods.discriminant.normal import sphered, squared_lengths
 from manyvars.methods.manova.criteria import criteria, wilks
 from manyvars.methods.model import SEED, Transformer
 from manyvars.methods.signs import signs
@@ -133,26 +134,29 @@ def fit(x: pd.DataFrame, y: pd.DataFrame, *, seed: int = SEED) -> Canonical:
     """
     y = pd.DataFrame(y)
     _require_two_sets(x, y)
-    one, two = Sphered(x, "first"), Sphered(y, "second")
-    (n, p), q = one.z.shape, two.z.shape[1]
-    cross = one.z.T @ two.z / (n - 1)
+    ours, theirs = Predictors.of(x), Predictors.of(y)
+    n, p, q = len(x), len(ours.sources), len(theirs.sources)
+    _require_size(x, p + q)
+    z = np.empty((n, p + q), order="F")
+    one, two = Sphered(x, ours, "first", z[:, :p]), Sphered(y, theirs, "second", z[:, p:])
+    cross = z[:, :p].T @ z[:, p:] / (n - 1)
     left, r, right = np.linalg.svd(cross, full_matrices=False)
     flips = signs(pd.DataFrame(one.root.T @ left, one.means.index))
     left, right = left * flips, right.T * flips
     first, second = one.side(left, r, "U"), two.side(right, r, "V")
     _require_imperfect(r[0], first, second)
 
-    z = np.concatenate([one.z.T, two.z.T]).T
     joint = np.linalg.cholesky(np.block([[np.eye(p), cross], [cross.T, np.eye(q)]]), upper=True)
-    both = sphered(z.copy("F"), np.linalg.inv(joint))
-    distances = pd.Series(np.sqrt(squared_lengths(both)), x.index)
+    both = sphered(z.copy("F"), inverse(joint))
+    distances, mardia = pd.Series(np.sqrt(squared_lengths(both)), x.index), normality.mardia(both)
+    del both
     outliers = normality.outliers(distances, p + q, n)
     roots = r**2 / (1 - r**2)
     table = wilks(roots, p, q, n - 1 - q).set_axis(pd.RangeIndex(1, len(r) + 1, name="dimension"))
     table.insert(0, "correlation", r)
     table["validated"] = checks.cross_validated(z, p, np.argsort(distances.to_numpy()), seed)
-    u, v = one.z @ left, two.z @ right
-    curve = checks.curvature(u[:, 0], v[:, 0])
+    scores = (block_diag(left, right).T @ z.T).T
+    curve = checks.curvature(scores[:, 0], scores[:, len(r)])
     inflation = pd.concat([first.inflation, second.inflation])
     flags = [
         *checks.flags(table, first, second, curve, n),
@@ -166,11 +170,11 @@ def fit(x: pd.DataFrame, y: pd.DataFrame, *, seed: int = SEED) -> Canonical:
         tests=criteria(roots, p, q, n - 1 - q),
         first=first,
         second=second,
-        scores=pd.DataFrame(np.hstack([u, v]), x.index, [*first.weights, *second.weights]),
+        scores=pd.DataFrame(scores, x.index, [*first.weights, *second.weights], copy=False),
         curvature=curve,
         distances=distances,
         outliers=outliers,
-        mardia=normality.mardia(both),
+        mardia=mardia,
         flags=flags,
     )
 
@@ -188,7 +192,9 @@ def _require_two_sets(x: pd.DataFrame, y: pd.DataFrame) -> None:
             columns=shared,
         )
     require_same_rows(x, y.iloc[:, 0])
-    width = sum(len(Predictors.of(rows).sources) for rows in (x, y))
+
+
+def _require_size(x: pd.DataFrame, width: int) -> None:
     if width > MOST_COLUMNS:
         raise UserError(
             f"Canonical correlation takes at most {MOST_COLUMNS:,} columns, and there are "

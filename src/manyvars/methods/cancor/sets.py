@@ -4,13 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.linalg.lapack import dtrtri
 
 from manyvars.methods._shared.checks import require_full_rank, require_numbers
 from manyvars.methods._shared.columns import weighted_sums
+from manyvars.methods._shared.sphering import inverse, root_of, sphered, squared_lengths
 from manyvars.methods.classes.predictors import Predictors
-from manyvars.methods.discriminant.estimates import root_of
-from manyvars.methods.discriminant.normal import sphered, squared_lengths
 from manyvars.methods.normality import consequence, shape_flags
 
 
@@ -73,33 +71,34 @@ class Side:
 
 
 class Sphered:
-    """A set of columns, turned into as many uncorrelated ones of variance 1, called `z`."""
+    """A set of columns, written to `z` as that many uncorrelated ones of variance 1."""
 
-    def __init__(self, rows: pd.DataFrame, which: str) -> None:
-        self.predictors = Predictors.of(rows)
-        x = self.predictors.numbers(rows)
+    def __init__(
+        self, rows: pd.DataFrame, predictors: Predictors, which: str, z: np.ndarray
+    ) -> None:
+        self.predictors, x = predictors, predictors.numbers(rows)
         require_numbers(x)
         values = x.to_numpy()
         self.means = pd.Series(values.mean(axis=0), x.columns)
-        deviations = np.subtract(values, self.means.to_numpy(), order="F")
+        deviations = np.subtract(values, self.means.to_numpy(), out=z)
         root = root_of([deviations]) / np.sqrt(len(x) - 1)
         require_full_rank(root, x.columns, f" within the {which} set")
         self.flags = shape_flags(x, deviations, consequence(len(x), "the table"))
-        self.z = sphered(deviations, dtrtri(root)[0])
+        z[:] = sphered(deviations, inverse(root))
         self.sds = pd.Series(np.linalg.norm(root, axis=0), x.columns)
         self.root = root / self.sds.to_numpy()  # of the correlation matrix
 
     def side(self, turns: np.ndarray, correlations: np.ndarray, letter: str) -> Side:
         """The results for the variates `z @ turns`."""
-        inverse, index = dtrtri(self.root)[0], self.means.index
+        sphere, index = inverse(self.root), self.means.index
         names = [f"{letter}{j + 1}" for j in range(len(correlations))]
         structure = pd.DataFrame(self.root.T @ turns, index, names)
         return Side(
             means=self.means,
             sds=self.sds,
-            weights=pd.DataFrame(inverse @ turns, index, names),
+            weights=pd.DataFrame(sphere @ turns, index, names),
             structure=structure,
             cross=structure * correlations,
-            inflation=pd.Series(squared_lengths(inverse), index),
+            inflation=pd.Series(squared_lengths(sphere), index),
             predictors=self.predictors,
         )

@@ -3,18 +3,16 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.linalg.lapack import dtrtri
 
 from manyvars.errors import UserError
 from manyvars.messages import Setting
 from manyvars.methods._shared.checks import require_full_rank, require_numbers
-from manyvars.methods._shared.rows import blocks, triangle
+from manyvars.methods._shared.sphering import inverse, root_of
 from manyvars.methods._shared.wording import some
 from manyvars.prose import listing
 
 Priors = ArrayLike | dict | str | None
 _FLAT = 1e-8  # an SD within classes that counts as none, relative to the range of their means
-_WELL_CONDITIONED = 1e-3  # the least share of a column's SD that earlier ones leave unexplained
 
 
 def centred(x: pd.DataFrame, classes: pd.Categorical) -> tuple[pd.DataFrame, list[np.ndarray]]:
@@ -26,21 +24,6 @@ def centred(x: pd.DataFrame, classes: pd.Categorical) -> tuple[pd.DataFrame, lis
     for part, mean in zip(parts, means, strict=True):
         part -= mean
     return pd.DataFrame(means, classes.categories, x.columns), parts
-
-
-def root_of(parts: list[np.ndarray]) -> np.ndarray:
-    """A triangle R such that R'R is the matrix of sums of squares and products of all these rows.
-
-    Cholesky's way is several times as quick as QR, but too inexact for nearly collinear columns.
-    """
-    products = sum(part.T @ part for part in parts)
-    try:
-        root = np.linalg.cholesky(products, upper=True)
-        if (np.diag(root) > _WELL_CONDITIONED * np.sqrt(np.diag(products))).all():
-            return root
-    except np.linalg.LinAlgError:
-        pass
-    return triangle(part[rows] for part in parts for rows in blocks(len(part), 4096))
 
 
 def sphere_of(parts: list[np.ndarray], means: pd.DataFrame, where: str) -> np.ndarray:
@@ -56,7 +39,7 @@ def sphere_of(parts: list[np.ndarray], means: pd.DataFrame, where: str) -> np.nd
             columns=flat,
         )
     require_full_rank(root, means.columns, f" {where}")
-    return dtrtri(root)[0]
+    return inverse(root)
 
 
 def own_spheres(parts: list[np.ndarray], means: pd.DataFrame, kind: str) -> list[np.ndarray]:

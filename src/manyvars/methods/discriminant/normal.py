@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.linalg.blas import dtrmm
 
 from manyvars.methods._shared.checks import require_rows
 from manyvars.methods._shared.rows import blocks
+from manyvars.methods._shared.sphering import sphered, squared_lengths
 from manyvars.methods.classes.inputs import classes_of
 from manyvars.methods.discriminant.estimates import (
     Priors,
@@ -187,13 +187,3 @@ def most_probable(posterior: pd.DataFrame) -> pd.Series:
     """
     codes = posterior.to_numpy().argmax(axis=1)
     return pd.Series(pd.Categorical.from_codes(codes, posterior.columns), posterior.index)
-
-
-def sphered(deviations: np.ndarray, sphere: np.ndarray) -> np.ndarray:
-    """`deviations @ sphere`, at half the cost since that is a triangle. It may overwrite them."""
-    return dtrmm(1.0, sphere, deviations, side=1, overwrite_b=True)
-
-
-def squared_lengths(rows: np.ndarray) -> np.ndarray:
-    """The sum of the squares in each row."""
-    return np.einsum("ij,ij->i", rows, rows)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.linalg.lapack import dtrtri
 from scipy.special import chdtrc
 
 from manyvars.errors import UserError
 from manyvars.methods._shared.columns import weighted_sums
-from manyvars.methods.discriminant.normal import Rule, squared_lengths
+from manyvars.methods._shared.sphering import inverse, squared_lengths
+from manyvars.methods.discriminant.normal import Rule
 from manyvars.methods.signs import orient
 
 _NO_SPREAD = 1e-10  # of the class means, in SDs within classes
@@ -68,7 +68,7 @@ def axes_of(linear: Rule, counts: np.ndarray) -> Axes:
         )
     kept = singular > _NEGLIGIBLE * singular[0]
     sphere, means, n = linear.spheres[0], linear.means.to_numpy(), counts.sum()
-    root = dtrtri(sphere)[0]
+    root = inverse(sphere)
     within = squared_lengths(root.T)
     between = counts @ (means - counts @ means / n) ** 2
     total_sd = np.sqrt(((n - len(counts)) * within + between) / (n - 1))[:, None]

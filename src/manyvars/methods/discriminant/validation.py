@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.linalg.lapack import dtrtri
 from scipy.special import bdtr, chdtrc
 
+from manyvars.methods._shared.sphering import inverse, sphered, squared_lengths
 from manyvars.methods.classes.clusters import Folds
 from manyvars.methods.classes.inputs import classes_of
 from manyvars.methods.discriminant.estimates import centred
-from manyvars.methods.discriminant.normal import Rule, sphered, squared_lengths
+from manyvars.methods.discriminant.normal import Rule
 
 _SINGULAR = 1e-10  # MASS's floor for the share of a variance that is left when rows are removed
 
@@ -59,7 +59,7 @@ def leave_folds_out(
 ) -> pd.DataFrame:
     """Each row's posterior from the model refitted without its fold, with the same priors."""
     spheres, identity = model.spheres, np.eye(x.shape[1])
-    unspheres = np.array([dtrtri(sphere)[0] for sphere in spheres])
+    unspheres = np.array([inverse(sphere) for sphere in spheres])
     # Sphered by the whole fit, each covariance matrix is near the identity, and cancels little.
     parts = [sphered(*pair) for pair in zip(centred(x, classes)[1], spheres, strict=True)]
     part_folds = [folds.fold[classes.codes == c] for c in range(len(parts))]
@@ -75,7 +75,7 @@ def leave_folds_out(
             products, df = products.sum(axis=0, keepdims=True), df.sum(keepdims=True)
         covariances = products / np.maximum(df, 1)[:, None, None] + _SINGULAR * identity
         roots = np.linalg.cholesky(covariances, upper=True)
-        own = [sphere @ dtrtri(root)[0] for sphere, root in zip(spheres, roots, strict=False)]
+        own = [sphere @ inverse(root) for sphere, root in zip(spheres, roots, strict=False)]
         means = model.means + np.einsum("ci,cij->cj", shifts, unspheres)
         rule = Rule(model.priors, means, own * len(parts) if model.pooled else own)
         rows = x[folds.fold == fold]

@@ -3,18 +3,22 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.special import fdtrc
 
-from manyvars.methods.discriminant.normal import squared_lengths
+from manyvars.methods._shared.rows import blocks
+from manyvars.methods._shared.sphering import squared_lengths
 
 SHUFFLES = 1999
 MOST_SHUFFLED = 50_000  # rows times columns; in a larger table the approximation by F is good
+_AT_ONCE = 50  # shuffles
 
 
-def f_table(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> pd.DataFrame:
-    """A row for each F statistic, with its degrees of freedom and p-value."""
-    table = pd.DataFrame({"f": np.atleast_1d(f), "df1": df1, "df2": df2}, dtype=float)
-    return table.assign(p_value=fdtrc(table["df1"], table["df2"], table["f"]))
+def f_table(f: ArrayLike, df1: ArrayLike, df2: ArrayLike, **before: ArrayLike) -> pd.DataFrame:
+    """A row for each F statistic, with its degrees of freedom and p-value, after `before`."""
+    columns = before | {"f": f, "df1": df1, "df2": df2, "p_value": fdtrc(df1, df2, f)}
+    values = np.column_stack(np.broadcast_arrays(*columns.values()))
+    return pd.DataFrame(values, columns=list(columns))
 
 
 def criteria(roots: np.ndarray, p: int, q: int, df: int) -> pd.DataFrame:
@@ -28,8 +32,8 @@ def criteria(roots: np.ndarray, p: int, q: int, df: int) -> pd.DataFrame:
     df1 = np.array([s * b, s * b, s * b, b])
     df2 = np.array([s * (df - p + s), first["df2"], s * (df - p - 1) + 2, df - b + q])
     ratios = [pillai / (1 / (1 + roots)).sum(), first["f"] * df1[1] / df2[1], lawley / s, roy]
-    table = f_table(np.where(df2 > 0, ratios * df2 / df1, np.nan), df1, df2)
-    table.insert(0, "value", [pillai, first["wilks"], lawley, roy])
+    f = np.where(df2 > 0, ratios * df2 / df1, np.nan)
+    table = f_table(f, df1, df2, value=[pillai, first["wilks"], lawley, roy])
     return table.set_axis(pd.Index(["pillai", "wilks", "hotelling_lawley", "roy"], name="test"))
 
 
@@ -39,37 +43,40 @@ def wilks(roots: np.ndarray, p: int, q: int, df: int) -> pd.DataFrame:
     a, b = p - np.arange(len(roots)), q - np.arange(len(roots))
     power = np.sqrt(np.maximum((a * b) ** 2 - 4, 1) / np.maximum(a**2 + b**2 - 5, 1))
     df2 = (df - (p - q + 1) / 2) * power - a * b / 2 + 1
-    table = f_table(np.expm1(minus_log / power) * df2 / (a * b), a * b, df2)
-    table.insert(0, "wilks", np.exp(-minus_log))
-    return table
+    f = np.expm1(minus_log / power) * df2 / (a * b)
+    return f_table(f, a * b, df2, wilks=np.exp(-minus_log))
 
 
 def johansen(means: np.ndarray, covariances: np.ndarray, counts: np.ndarray) -> pd.DataFrame:
     """Johansen's test of equal means, which lets each group have its own covariance matrix.
 
-    The axes are test, group and column. For one column it is Welch's analysis of variance.
+    The axes are test, group and column; `counts` may lack the first. For one column it is Welch's
+    analysis of variance.
     """
     g, p = means.shape[1:]
-    weights = np.linalg.inv(covariances) * counts[:, None, None]
+    weights = np.linalg.inv(covariances) * counts[..., None, None]
     shares = np.linalg.inv(weights.sum(axis=1, keepdims=True)) @ weights
     means = (means - means[:, :1])[..., None]
     gaps = means - (shares @ means).sum(axis=1, keepdims=True)
     value = (gaps * (weights @ gaps)).sum(axis=(1, 2, 3))
     rest = np.eye(p) - shares
     traces = np.einsum("tgii->tg", rest) ** 2 + np.einsum("tgij,tgji->tg", rest, rest)
-    a, df1 = traces @ (0.5 / (counts - 1)), p * (g - 1)
-    table = f_table(value / (df1 + 2 * a - 6 * a / (df1 + 2)), df1, df1 * (df1 + 2) / (3 * a))
-    table.insert(0, "value", value)
-    return table
+    a, df1 = (traces / (counts - 1)).sum(axis=1) / 2, p * (g - 1)
+    f = value / (df1 + 2 * a - 6 * a / (df1 + 2))
+    return f_table(f, df1, df1 * (df1 + 2) / (3 * a), value=value)
+
+
+def hotelling(t_squared: np.ndarray, p: int, df: ArrayLike) -> pd.DataFrame:
+    """Refer T² of `p` columns, whose covariance matrix has `df` degrees of freedom, to F."""
+    df2 = np.subtract(df, p - 1)
+    return f_table(t_squared * df2 / df / p, p, df2, t_squared=t_squared)
 
 
 def krishnamoorthy_yu(tests: pd.DataFrame) -> pd.DataFrame:
     """Refer Johansen's statistics of two groups to an F that keeps its level in small samples."""
-    p = tests["df1"].to_numpy()
+    p = int(tests["df1"].iloc[0])
     df = 1.5 * tests["df2"].to_numpy() * (p + 1) / (p + 2)  # like Welch's, from the same traces
-    table = f_table(tests["value"].to_numpy() * (df - p + 1) / (df * p), p, df - p + 1)
-    table.insert(0, "t_squared", tests["value"].to_numpy())
-    return table
+    return hotelling(tests["value"].to_numpy(), p, df)
 
 
 def permutation_p(values: np.ndarray, codes: np.ndarray, seed: int) -> float:
@@ -82,7 +89,11 @@ def permutation_p(values: np.ndarray, codes: np.ndarray, seed: int) -> float:
     observed = sum((basis[codes == c].sum(axis=0) ** 2).sum() / n for c, n in enumerate(counts))
     # Rows and groups are put in an order of their own, so that the given one has no say.
     basis, sizes = basis[np.argsort(squared_lengths(basis))], np.sort(counts)
-    rng, starts = np.random.default_rng(seed), sizes.cumsum() - sizes
-    sums = (np.add.reduceat(basis[rng.permutation(len(basis))], starts) for _ in range(SHUFFLES))
-    traces = np.array([squared_lengths(total) @ (1 / sizes) for total in sums])
+    rng, traces = np.random.default_rng(seed), np.empty(SHUFFLES)
+    for batch in blocks(SHUFFLES, _AT_ONCE):
+        shuffles = len(traces[batch])
+        members = np.concatenate([rng.permutation(len(basis)) for _ in range(shuffles)])
+        layout = np.ones(len(members)), members, np.r_[0, np.tile(sizes, shuffles).cumsum()]
+        sums = sparse.csr_array(layout) @ basis  # a row for each group of each shuffle
+        traces[batch] = squared_lengths(sums).reshape(shuffles, -1) @ (1 / sizes)
     return (1 + np.count_nonzero(traces >= observed * (1 - 1e-9))) / (SHUFFLES + 1)

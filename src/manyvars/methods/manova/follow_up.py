@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from manyvars.methods.discriminant.normal import squared_lengths
-from manyvars.methods.manova.criteria import f_table, johansen, krishnamoorthy_yu
+from manyvars.methods._shared.rows import blocks
+from manyvars.methods._shared.sphering import squared_lengths
+from manyvars.methods.manova.criteria import f_table, hotelling, johansen, krishnamoorthy_yu
 
 LEVEL = 0.05  # the chance of any false finding in one family of comparisons
 MOST_PAIRED = 20  # groups
+_CELLS = 2**16  # in the covariance matrices of the tests that are made at once
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,12 @@ class Groups:
             np.array([*combinations(range(g if g <= MOST_PAIRED else 0), 2)], int).reshape(-1, 2).T
         )
 
-    def unpooled_test(self, which: np.ndarray | slice = slice(None)) -> pd.DataFrame:
-        """Johansen's test of these groups, computed in pooled SDs so that units cost no digits."""
-        sd, counts = np.sqrt(self.pooled), self.counts[which]
-        covariances = self.products[which] / (counts - 1)[:, None, None] / np.outer(sd, sd)
-        return johansen((self.gaps[which] / sd)[None], covariances[None], counts)
+    def unpooled_tests(self, sets: np.ndarray) -> pd.DataFrame:
+        """Johansen's test of each row's groups, in pooled SDs so that units cost no digits."""
+        sd = np.sqrt(self.pooled)
+        gaps, covariances = self.gaps / sd, self.covariances / np.outer(sd, sd)
+        batches = (sets[some] for some in blocks(len(sets), 1 + _CELLS // len(sd) ** 2))
+        return pd.concat(johansen(gaps[b], covariances[b], self.counts[b]) for b in batches)
 
 
 def anovas(groups: Groups, welch: bool) -> pd.DataFrame:
@@ -82,11 +85,9 @@ def pair_tests(groups: Groups, welch: bool) -> pd.DataFrame:
     (first, second), p, df = groups.pairs, groups.means.shape[1], groups.df
     squares = squared_lengths((groups.gaps[second] - groups.gaps[first]) @ groups.sphere)
     if welch and len(first):
-        table = krishnamoorthy_yu(pd.concat(map(groups.unpooled_test, groups.pairs.T)))
+        table = krishnamoorthy_yu(groups.unpooled_tests(groups.pairs.T))
     else:
-        t_squared = squares / (1 / groups.counts[first] + 1 / groups.counts[second])
-        table = f_table(t_squared * (df - p + 1) / (df * p), p, df - p + 1)
-        table.insert(0, "t_squared", t_squared)
+        table = hotelling(squares / (1 / groups.counts[first] + 1 / groups.counts[second]), p, df)
     table.insert(0, "distance", np.sqrt(squares))
     names = groups.means.index
     index = pd.MultiIndex.from_arrays([names[second], names[first]], names=["group", "minus"])

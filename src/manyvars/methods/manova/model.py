@@ -11,11 +11,12 @@ from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.methods import normality
 from manyvars.methods._shared.checks import require_rows
+from manyvars.methods._shared.sphering import sphered, squared_lengths
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods.classes.inputs import classes_of, code_flags, size_flags
 from manyvars.methods.classes.predictors import Predictors, collinearity_flags
 from manyvars.methods.discriminant.estimates import centred, own_spheres, priors_of, sphere_of
-from manyvars.methods.discriminant.normal import Rule, sphered, squared_lengths
+from manyvars.methods.discriminant.normal import Rule
 from manyvars.methods.discriminant.spread import Axes, axes_of, box_m, eigenvalues
 from manyvars.methods.manova import follow_up
 from manyvars.methods.manova.criteria import criteria, permutation_p
@@ -163,7 +164,7 @@ def fit(x: pd.DataFrame, y: ArrayLike, *, seed: int = SEED) -> Manova:
 
     tests = criteria(eigenvalues(linear, counts), p, len(counts) - 1, groups.df)
     if box is not None:
-        tests.loc["johansen"] = groups.unpooled_test().iloc[0]
+        tests.loc["johansen"] = groups.unpooled_tests(np.arange(len(counts))[None]).iloc[0]
     welch = box is not None and bool(box["p_value"] < BOX_LEVEL)
     main = "johansen" if welch and counts.max() > UNBALANCED * counts.min() else "pillai"
     axes, values = axes_of(linear, counts), x.to_numpy(float)

@@ -63,18 +63,26 @@ class Blocks:
         return sparse.csr_array((values, (rows, columns)), shape=matrix.shape), log_determinant
 
 
-def diagonal(squares: np.ndarray) -> sparse.bsr_array:
+def diagonal(squares: np.ndarray) -> sparse.csr_array:
     """The matrix with these square blocks down its diagonal."""
     groups, k, _ = squares.shape
     layout = (np.ascontiguousarray(squares), np.arange(groups), np.arange(groups + 1))
-    return sparse.bsr_array(layout, shape=(groups * k, groups * k))
+    return sparse.bsr_array(layout, shape=(groups * k, groups * k)).tocsr()
 
 
-def quadratic(left: Matrix, middle: Matrix, right: Matrix) -> np.ndarray:
-    """The diagonal of `left @ middle @ right.T`, without forming that product."""
-    runs = blocks(left.shape[0], 2**17 if sparse.issparse(middle) else _CELLS // len(middle))
+def inner(a: Matrix, b: Matrix) -> float:
+    """The sum of the products of their entries."""
+    if sparse.issparse(a) and not sparse.issparse(b):
+        a = a.tocoo(copy=False)  # SciPy's own product would sort the entries
+        return a.data @ b[a.coords]
+    return (a * b).sum()
+
+
+def quadratic(rows: Matrix, middle: Matrix) -> np.ndarray:
+    """The diagonal of `rows @ middle @ rows.T`, without forming that product."""
+    runs = blocks(rows.shape[0], 2**17 if sparse.issparse(middle) else _CELLS // len(middle))
     middle = middle if sparse.issparse(middle) else np.ascontiguousarray(middle)
-    return np.concatenate([(right[run] * (left[run] @ middle)).sum(axis=1) for run in runs])
+    return np.concatenate([(rows[run] * (rows[run] @ middle)).sum(axis=1) for run in runs])
 
 
 def _components(groupings: Sequence[tuple[np.ndarray, int]]) -> np.ndarray:

@@ -11,11 +11,12 @@ as one dense group, and has no Satterthwaite's degrees of freedom.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 from scipy import sparse
 
-from manyvars.methods.mixed.blocks import Blocks, Matrix, diagonal, quadratic
+from manyvars.methods.mixed.blocks import Blocks, Matrix, diagonal, inner, quadratic
 
 
 @dataclass(frozen=True)
@@ -77,10 +78,10 @@ class Solution:
         self.equations = e = equations
         self.factors = e.factors(theta)
         lead = self.factors[0]
-        inner = lead.T @ e.first @ lead + np.eye(len(lead))
-        self._m_blocks = lead @ np.linalg.inv(inner) @ lead.T
+        blocks = lead.T @ e.first @ lead + np.eye(len(lead))
+        self._m_blocks = lead @ np.linalg.inv(blocks) @ lead.T
         self._m_first = diagonal(self._m_blocks)
-        self.log_determinant = float(np.linalg.slogdet(inner)[1].sum())
+        self.log_determinant = float(np.linalg.slogdet(blocks)[1].sum())
         self.first = self._m_first @ e.first_data  # the effects that predict each column of data
         self.rest = e.rest_data
         if len(e.effects) > 1:
@@ -109,10 +110,11 @@ class Solution:
         parts = []
         if len(e.effects) > 1:
             left -= e.across @ self.rest
-            rows = [e.across[j::k] for j in range(k)]
-            shared = [quadratic(a, self._m_rest, b) for a in rows for b in rows]
-            passed = unexplained @ np.transpose(shared).reshape(-1, k, k)
-            by_covariance -= (passed @ unexplained.mT).sum(axis=0)
+            passed = diagonal(unexplained) @ e.across
+            rows = [passed[j::k] for j in range(k)]
+            for i, j in combinations_with_replacement(range(k), 2):
+                by_covariance[i, j] -= inner(rows[i].T @ rows[j], self._m_rest)
+                by_covariance[j, i] = by_covariance[i, j]
             parts = self._rest_gradient(weights)
         by_covariance -= _summed(left, weights, groups)
         return np.concatenate([2 * (by_covariance @ self.factors[0])[e.effects[0].free], *parts])
@@ -125,8 +127,8 @@ class Solution:
             k, end = len(factor), start + effects.groups * len(factor)
             slope = -_summed(left[start:end], weights, effects.groups) @ factor
             for i, j in zip(*np.nonzero(effects.free), strict=True):
-                pairs = self._scaled[start + i : end : k] * self._inverse[start + j : end : k]
-                slope[i, j] += pairs.sum()
+                ours, theirs = (slice(start + effect, end, k) for effect in (i, j))
+                slope[i, j] += inner(self._scaled[ours], self._inverse[theirs])
             parts.append(2 * slope[effects.free])
             start = end
         return parts
@@ -142,10 +144,10 @@ class Solution:
         """For rows z of Z: z'Mz, the variance of their effects over σ² if β were known, and
         z'MZ'[X y], the part of each column of the data that their effects take up."""
         first, rest = split(effects)
-        variances = quadratic(first, self._m_first.tocsr(), first)
+        variances = quadratic(first, self._m_first)
         if len(effects) > 1:
             reduced = rest - first @ sparse.csr_array(self._carried)
-            variances += quadratic(reduced, self._m_rest, reduced)
+            variances += quadratic(reduced, self._m_rest)
         return variances, first @ self.first + rest @ self.rest
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 
 from manyvars.methods.mixed.equations import Equations, Solution
 
@@ -12,6 +12,7 @@ SINGULAR = 1e-4  # as in lme4: an SD below this share of the residual SD is zero
 _STEP = 1e-5  # for differences of the gradient, relative to the size of θ
 _FLAT = 1e-7  # a curvature below this share of the largest is no curvature
 _CONVERGED = 1e-7  # the fall in deviance that one more Newton step may still promise
+_LARGEST = 1.6e6  # that the search lets an SD be, in residual SDs
 _MOST_ROUNDS = 12
 
 
@@ -127,19 +128,25 @@ def maximise(equations: Equations, reml: bool) -> Maximum:
 
 
 def _descend(start: Point) -> Point:
-    # The information about a grouping's variances grows with its number of groups.
-    effects = start.solution.equations.effects
-    scale = np.concatenate([np.full(e.free.sum(), np.sqrt(8 * e.groups)) for e in effects])
+    """Search on a scale on which the deviance curves about equally in every direction.
+
+    An SD is known to within a factor, once it is well above the noise in a group's mean, and the
+    more closely the more groups there are. Hence θ = noise × sinh(position / precision).
+    """
+    equations = start.solution.equations
+    groups = np.concatenate([np.full(e.free.sum(), e.groups) for e in equations.effects])
+    noise, precision = np.sqrt(groups / equations.rows), np.sqrt(4 * groups)
     best = start
 
-    def deviance(scaled: np.ndarray) -> tuple[float, np.ndarray]:
+    def deviance(position: np.ndarray) -> tuple[float, np.ndarray]:
         nonlocal best
-        point = start.at(np.sinh(scaled / scale))  # like a logarithm for large SDs
+        point = start.at(noise * np.sinh(position / precision))
         best = min(best, point, key=lambda p: p.deviance)
-        return point.deviance, point.gradient * np.cosh(scaled / scale) / scale
+        return point.deviance, point.gradient * noise * np.cosh(position / precision) / precision
 
-    bounds = [(-15 * s, 15 * s) for s in scale]
+    farthest = np.arcsinh(_LARGEST / noise) * precision
+    bounds = Bounds(-farthest, farthest)
     options = {"ftol": 1e-14, "gtol": 1e-4, "maxcor": 40, "maxfun": 2000}
-    scaled = np.arcsinh(start.theta) * scale
-    minimize(deviance, scaled, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    position = np.arcsinh(start.theta / noise) * precision
+    minimize(deviance, position, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     return best
