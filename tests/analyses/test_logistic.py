@@ -1,5 +1,7 @@
+import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 from support import ITERATED, REFERENCE, ROOT, assert_close, r_fit, r_table
 
 import manyvars
@@ -106,3 +108,26 @@ def test_counts_and_value_labels_give_the_right_odds_ratio(file, options, term, 
     model = report(ROOT / "tests/reading/cases" / file, **options).model
     assert number(model.odds_ratios().loc[term, "estimate"]) == ratio
     assert model.statistics["n"] == n
+
+
+def test_imputed_outcomes_do_not_count_as_observed():
+    data = pd.read_csv(PIMA)[["diabetes", "glucose", "mass"]]
+    data["diabetes"] = data["diabetes"].mask(data.index % 3 == 0)
+    model = report(data, response="diabetes", impute=True, imputations=3).model
+    seen, events = data["diabetes"].notna().to_numpy(), data["diabetes"].dropna() == "pos"
+    held_out = model.rows["held_out"].to_numpy()[seen]
+    assert model.statistics["events"] == model.thresholds.loc[0, "true_positives"] == events.sum()
+    assert model.calibration["n"].sum() == model.rows["cooks"].count() == seen.sum()
+    assert_close(model.statistics["cv_auc"], roc_auc_score(events, held_out))
+    assert_close(model.statistics["cv_error"], ((held_out > 0.5) != events).mean())
+
+
+def test_matched_cases_and_controls_are_told_what_the_model_cannot_give():
+    dose = np.random.default_rng(1).normal(size=80)
+    data = pd.DataFrame(
+        {"status": ["case", "control"] * 40, "dose": dose, "set": np.arange(80) // 2}
+    )
+    flags = report(data, response="status", clustered_by="set").flags
+    assert {"matched_sets", "case_control"} <= {flag.code for flag in flags}
+    flags = report(BACTERIA, formula="y ~ week", clustered_by="ID").flags
+    assert not {"matched_sets", "case_control"} & {flag.code for flag in flags}

@@ -68,7 +68,7 @@ def test_an_interaction_with_a_chosen_reference_through_the_command(analyse):
 
 def test_one_predictor_has_one_p_value_in_the_results():
     found = report(MAMMALS, response="brain", id="name")
-    results = found.text.rpartition("Results")[2].partition("There was evidence")[0]
+    results = found.text.rpartition("Results")[2].partition("We kept")[0]
     assert results.count("p = 0.215") == 2
     assert "p < 0.001" not in results
     assert found.flags[0].code == "logarithms"
@@ -176,3 +176,33 @@ def test_readable_labels_stay_distinct():
 def test_clusters_and_weights_in_the_file_are_used(file, formula, term, column, value):
     found = report(ROOT / "tests/reading/cases" / file, formula=formula)
     assert f"{table(found, 'coefficients').loc[term, column]:.3g}" == value
+
+
+def test_the_option_log_reads_as_the_logarithm_in_a_formula_does():
+    new = pd.read_csv(MAMMALS).head()
+    by_option = report(MAMMALS, response="brain", id="name", log=["brain", "body"], predict=new)
+    by_formula = report(MAMMALS, formula="log(brain) ~ log(body)", id="name", predict=new)
+    pd.testing.assert_frame_equal(*(r.tables["new_predictions"] for r in (by_option, by_formula)))
+    for found in by_option, by_formula:  # R's slope is 0.7517, and 2 ** 0.7517 is 1.68
+        assert "mean of brain was multiplied by 1.68 for each doubling of body" in found.text
+
+
+def test_a_collinear_column_is_refused_with_a_formula_that_works():
+    data = pd.read_csv(BIRTHWT)[["bwt", "age", "race"]]
+    data = data.assign(race=data["race"].map(" wbo".__getitem__), white=data["race"] == 1)
+    with pytest.raises(UserError, match=r'formula = "bwt ~ \. - white"'):
+        report(data, response="bwt")
+    assert report(data, formula="bwt ~ . - white").model.inputs == ["age", "race"]
+
+
+def test_chosen_columns_outside_the_formula_inform_the_imputation():
+    random = np.random.default_rng(1)
+    x, noise, error = random.normal(size=(3, 1000))
+    data = pd.DataFrame({"x": x, "y": x + noise, "proxy": x + noise + error / 10})
+    data["y"] = data["y"].mask((data["proxy"] > 0) & (random.random(1000) < 0.8))
+    options = {"formula": "y ~ x", "impute": True, "imputations": 5}
+    alone, helped = report(data, **options), report(data, columns=["proxy"], **options)
+    assert table(alone, "coefficients").loc["(Intercept)", "conf_high"] < -0.1
+    assert abs(table(helped, "coefficients").loc["(Intercept)", "estimate"] - noise.mean()) < 0.03
+    assert "with proxy as auxiliary information" in helped.text
+    assert "auxiliary" not in alone.text

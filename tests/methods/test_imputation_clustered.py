@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from support import REFERENCE, r_table
 
 from manyvars.errors import UserError
 from manyvars.methods import imputation, logistic, regression
@@ -22,6 +23,23 @@ def with_gaps(rows):
     for name, every in [("age", 7), ("sex", 9)]:
         gaps[name] = rows[name].mask((rows["who"] % every == 0) | (random.random(len(rows)) < 0.2))
     return gaps
+
+
+def test_a_clustered_fit_agrees_with_two_level_imputation_in_r():
+    rows, theirs = (
+        pd.read_csv(REFERENCE / "data/glm-pupils.csv"),
+        r_table("glm-pupils-imputed", "coefficients"),
+    )
+    ours = regression.fit(
+        rows,
+        formula="SchClimate ~ SES + ReadDis + CognAbility",
+        clustered_by="ID",
+        impute=True,
+        imputations=40,
+        auxiliary=["ReadAchiev", "MathAchiev"],
+    ).coefficients
+    assert ((ours["estimate"] - theirs["estimate"]).abs() < theirs["std_error"] / 4).all()
+    assert ((ours["std_error"] / theirs["std_error"] - 1).abs() < 0.15).all()
 
 
 def test_imputed_rows_stay_as_alike_as_their_cluster():

@@ -263,3 +263,20 @@ def test_a_category_within_one_cluster_is_flagged_and_suggests_no_interaction():
     rows = pd.DataFrame(random.normal(size=(60, 2)), columns=["x", "y"]).assign(c=list("abc") * 20)
     model = regression.fit(rows, formula="y ~ x + c", clustered_by=rows["c"])
     assert [flag.code for flag in model.flags] == ["few_clusters", "confined_levels"]
+
+
+def test_an_uneven_spread_does_not_pass_for_a_curve():
+    """The classical F test of the square rejects in most of these straight-line samples."""
+    random, alarms = np.random.default_rng(1), 0
+    for _ in range(20):
+        x = random.lognormal(size=300)
+        model = regression.fit(pd.DataFrame({"x": x}), pd.Series(x + x * random.normal(size=300)))
+        alarms += model.columns["curved"].item()
+    assert alarms <= 3
+
+
+def test_imputed_responses_have_no_residuals():
+    rows = datasets.airquality()
+    model = regression.fit(rows, formula="Ozone ~ Wind + Temp", impute=True, imputations=3)
+    assert model.rows["cooks"].isna().equals(rows["Ozone"].isna())
+    assert "leverage_one" not in [flag.code for flag in model.flags]

@@ -94,3 +94,13 @@ smaller <- lapply(mice::complete(sets, "all"), function(d) lm(Ozone ~ Temp, d))
 d1 <- mitml::testModels(fits, smaller, method = "D1")$test
 keep(list(covariances = each(function(fit) c(vcov(fit)[two, two])),
           fit = fit_table(f = d1[1], df = d1[2], df_error = d1[3], p_value = d1[4])), "rubin")
+
+# Pupils in schools (mitml, GPL >= 2), imputed from a two-level normal model. ReadAchiev and
+# MathAchiev inform the imputation, and are not in the regression.
+pupils <- kept(from("studentratings", "mitml")[c("ID", "ReadAchiev", "SES", "ReadDis", "SchClimate", "CognAbility", "MathAchiev")], "pupils")
+sets <- mitml::panImpute(pupils, formula = ReadAchiev + SES + ReadDis + SchClimate + CognAbility + MathAchiev ~ 1 + (1 | ID),
+  n.burn = 2000, n.iter = 50, m = 200, seed = 1, silent = TRUE)
+fits <- lapply(mitml::mitmlComplete(sets), function(d)
+  survey::svyglm(SchClimate ~ SES + ReadDis + CognAbility, survey::svydesign(~ID, weights = ~1, data = d)))
+pooled <- mitools::MIcombine(fits)
+keep(list(coefficients = data.frame(term = names(coef(pooled)), estimate = coef(pooled), std_error = sqrt(diag(vcov(pooled))))), "pupils-imputed")

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib import ticker
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.markers import CARETLEFT, CARETRIGHT
 
 from manyvars.plots._drawing import marks
@@ -56,7 +57,8 @@ def intervals(
         ax.set_xlim(*view)
         marks.note(ax, "An arrowhead marks an interval that runs off the scale.")
     if ratios:
-        _ratio_axis(ax)
+        ax.set_xscale("log")
+        logarithmic_ticks(ax.xaxis)
     if len(tables) > 1:
         marks.as_typed(ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0))
 
@@ -100,13 +102,12 @@ def _overflow(ax: Axes, table: pd.DataFrame, y: np.ndarray, view: np.ndarray, co
                 )
 
 
-def _ratio_axis(ax: Axes) -> None:
-    ax.set_xscale("log")
-    low, high = ax.get_xlim()
+def logarithmic_ticks(axis: Axis) -> None:
+    """Mark a logarithmic axis with plain numbers, enough of them to read it by."""
+    low, high = axis.get_view_interval()
     if high / low < 3:
-        ax.xaxis.set_major_locator(ticker.MaxNLocator(6))
+        axis.set_major_locator(ticker.MaxNLocator(6))
     else:
-        steps = (1, 2, 5) if high / low < 1000 else (1,)
-        ax.xaxis.set_major_locator(ticker.LogLocator(subs=steps))
-    ax.xaxis.set_major_formatter("{x:g}")
-    ax.xaxis.set_minor_locator(ticker.NullLocator())
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high / low < 1000 else (1,)))
+    axis.set_major_formatter(lambda value, _: f"{value:,.6g}")
+    axis.set_minor_locator(ticker.NullLocator())

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from matplotlib import ticker
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from manyvars.plots._drawing import marks
+from manyvars.plots.coefficients import logarithmic_ticks
 from manyvars.plots.style import BLUE, INK, WIDTH
 
 MOST_DOTS = 1000  # for each curve
@@ -70,7 +70,7 @@ def predicted_values(
         ax.set_ylabel(marks.wrap([ylabel], 40 if len(panels) == 1 else 30)[0], parse_math=False)
     if logarithmic:
         axes[0, 0].set_yscale("log")
-        _plain_numbers(axes[0, 0].yaxis)
+        logarithmic_ticks(axes[0, 0].yaxis)
     if shares:
         axes[0, 0].yaxis.set_major_formatter(ticker.PercentFormatter(1))
         axes[0, 0].set_ylim(0, min(1, axes[0, 0].get_ylim()[1]))
@@ -97,7 +97,8 @@ def _panel(ax: Axes, panel: Panel, looks: list[tuple[str, str]], letters: int) -
             ax.plot(*shown.T, marker, color=colour, ms=4, alpha=0.55, mew=0)
     if panel.logarithmic:
         ax.set_xscale("log")
-        _plain_numbers(ax.xaxis)
+        ax.xaxis.set_major_formatter("{x:,.6g}")  # a hundredfold range has ticks enough
+        ax.xaxis.set_minor_locator(ticker.NullLocator())
     ax.set_xlabel(marks.wrap([panel.xlabel], letters)[0], parse_math=False)
     ax.set_title(marks.wrap([panel.title], letters)[0], parse_math=False)
 
@@ -118,8 +119,3 @@ def _category_ticks(ax: Axes, names: pd.Index, letters: int) -> None:
     style: dict = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     ax.set_xticks(range(len(names)), marks.shorten(names, 20), parse_math=False, **style)
     ax.set_xlim(-0.5, len(names) - 0.5)
-
-
-def _plain_numbers(axis: Axis) -> None:
-    axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
-    axis.set_minor_locator(ticker.NullLocator())

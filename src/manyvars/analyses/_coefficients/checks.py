@@ -33,7 +33,8 @@ def first_imputation(model: GeneralisedLinear, what: str) -> str:
     """Say that something comes from one completed table, if the data were imputed."""
     if model.sample.imputations is None:
         return ""
-    return f"{what} come from the first of the completed tables."
+    recorded = "" if model.sample.responded.all() else ", in the rows with a recorded response"
+    return f"{what} come from the first of the completed tables{recorded}."
 
 
 def predictors(model: GeneralisedLinear, terms: Terms, tests: str) -> Iterator[Block]:
@@ -45,7 +46,7 @@ def predictors(model: GeneralisedLinear, terms: Terms, tests: str) -> Iterator[B
         columns = columns.assign(f=columns["robust_f"], p_value=columns["robust_p_value"])
     shown = columns.filter(["df", "f", "chi_square", "p_value", "vif"]).dropna(axis=1, how="all")
     caption = tests if "p_value" in shown else "The predictors."
-    if any(len(term) > 1 for term in model.design.positions):
+    if model.design.interactions:
         caption += " A term that is part of an interaction is not tested by itself."
     if "vif" in shown:
         caption += (
@@ -69,10 +70,12 @@ def predictors(model: GeneralisedLinear, terms: Terms, tests: str) -> Iterator[B
 def caveats(model: GeneralisedLinear, terms: Terms) -> str:
     """What a paper should admit about curves, interactions and influential rows, if anything."""
     found = []
-    for kind, what in [("square", "a curved relation for"), ("interaction", "an interaction,")]:
+    for kind, what in [("square", "a curved relation for {}"), ("interaction", "interaction ({})")]:
         if len(passed := flags.clear(model.additions, kind)):
             listed = names(map(terms.term, passed["variables"]), 6)
-            found.append(f"There was evidence of {what} {listed}, which the model leaves out.")
+            found.append(
+                f"There was evidence of {what.format(listed)}, which the model leaves out."
+            )
     if heavy := (model.rows["cooks"] > flags.HIGH_COOKS).sum():
         found.append(
             f"We kept {count(heavy, 'row')} with a Cook's distance above {flags.HIGH_COOKS}."
@@ -100,7 +103,8 @@ def _interactions(model: GeneralisedLinear, terms: Terms) -> str:
 
 def _tried(model: GeneralisedLinear, terms: Terms, kind: str) -> str:
     tried = model.additions[model.additions["kind"] == kind]
-    best = tried.sort_values(["p_value", "gain"], ascending=[True, False]).iloc[0]
+    passed = flags.clear(model.additions, kind)
+    best = (passed if len(passed) else tried.sort_values("p_value")).iloc[0]
     term = literal(terms.term(best["variables"])) + ("²" if kind == "square" else "")
     thing, level = "squared term" if kind == "square" else "interaction", flags.LEVELS[kind]
     p = flags.p_text(best["p_value"]).replace("p", "*p*", 1)
@@ -108,7 +112,7 @@ def _tried(model: GeneralisedLinear, terms: Terms, kind: str) -> str:
     if len(tried) > 1:
         text = f"Of {count(len(tried), thing)} tried one at a time, {term} helps most ({p})."
         bar += f" / {len(tried)}"
-    if len(passed := flags.clear(model.additions, kind)):
+    if len(passed):
         who = "That is" if len(passed) == 1 else f"It and {len(passed) - 1} more are"
         verdict = "is" if best["p_value"] < flags.SURE else "may be"
         return f"{text} {who} past the threshold of {bar}, so the model {verdict} too simple."

@@ -13,7 +13,8 @@ from manyvars.analyses._coefficients.grids import (
     is_continuous,
     value_text,
 )
-from manyvars.analyses._coefficients.terms import LOGARITHMS, Terms
+from manyvars.analyses._coefficients.terms import Terms
+from manyvars.methods.design.variables import LOGARITHMS
 
 POINTS = 60  # along a curve
 WIDE_RANGE = 100  # a logged column whose ends differ by this factor gets a logarithmic axis
@@ -44,8 +45,7 @@ def draw(
     """Predict along each curve, and draw them. With `dotted`, the data are drawn too."""
     from manyvars.plots.effects import Curve, Panel, predicted_values
 
-    assert terms.design.formula.response is not None
-    response, drawn = terms.design.formula.response.columns[0], []
+    response, drawn = terms.design.formula.left.columns[0], []
     for view, third in panels:
         focal, curves = view[0], {}
         logarithmic = is_continuous(terms, focal) and _logarithmic(terms, focal)
@@ -65,12 +65,15 @@ def draw(
             numeric = is_continuous(terms, focal)
             own = dotted and numeric and not any(is_continuous(terms, name) for name in fixed)
             dots = rows[[focal, response]].to_numpy(float) if own else None
+            if dots is not None and response in terms.design.logged and terms.design.has_own_units:
+                dots = np.c_[dots[:, 0], np.exp(dots[:, 1])]
             table = found.set_axis(along if numeric else list(map(value_text, along)))
             curves["".join(map(value_text, second))] = Curve(table, dots)
         title = f"{terms.label(view[2])} = {value_text(third[0])}" if third else ""
         legend = terms.label(view[1]) if view[1:] else ""
         drawn.append(Panel(curves, terms.label(focal), legend, title, logarithmic))
-    logarithmic = not probability and _logarithmic(terms, response)
+    logarithmic = response in terms.design.logged or _logarithmic(terms, response)
+    logarithmic &= not probability and terms.design.has_own_units
     predicted_values(
         drawn, what[:1].upper() + what[1:], logarithmic=logarithmic, shares=probability
     )

@@ -19,10 +19,11 @@ from manyvars.analyses._coefficients.grids import (
     value_text,
     views,
 )
-from manyvars.analyses._coefficients.terms import LOGARITHMS, Terms
+from manyvars.analyses._coefficients.terms import Terms
 from manyvars.analyses.wording import listing, literal, names, p_value
 from manyvars.documents import Block, Data, Figure, Heading, Table, Text
 from manyvars.documents.numbers import steady_decimals
+from manyvars.methods.design.variables import LOGARITHMS
 
 MOST_PANELS = 6
 MOST_CONTRASTS = 24
@@ -128,6 +129,15 @@ def simple_table(effects: pd.DataFrame, units: str) -> Iterator[Block]:
         rows=MOST_CONTRASTS,
     )
     yield Data("simple_effects", effects.drop(columns="column"))
+
+
+def linear_findings(terms: Terms, coefficients: pd.DataFrame, effects: pd.DataFrame) -> Text:
+    """A linear model's slopes and simple effects: as ratios, if its response is a logarithm."""
+    opening, ratio = f"The mean of {literal(terms.response)} differed by", None
+    if terms.logged:
+        opening, ratio = f"The {literal(terms.typical)} was multiplied by", terms.design.own_units
+    simple = simple_findings(effects, "ratio" if ratio else "difference", ratio)
+    return Text(sentences.findings(terms, coefficients, opening, ratio), " ", simple)
 
 
 def simple_findings(effects: pd.DataFrame, what: str, ratio: sentences.Ratio | None = None) -> str:

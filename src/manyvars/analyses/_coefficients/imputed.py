@@ -41,14 +41,16 @@ def section(
     if (imputations := model.sample.imputations) is None:
         return
     n, kept = (int(model.statistics[name]) for name in ("n", "complete_rows"))
+    used = "the model's other columns, the response included"
+    if auxiliary := model.sample.auxiliary:
+        used += f", and in {names(map(terms.label, auxiliary))}"
     yield Heading("What imputation changed")
     yield Text(f"""
         Only {kept:,} of the {n:,} rows ({kept / n:.1%}) are complete. The missing values were
         filled in {len(imputations)} times, each time with values borrowed from rows that are alike
-        in the model's other columns, the response included. The model was fitted to each completed
-        table, and the intervals above include how much those fits differ. This is right if values
-        are *missing at random*: if the recorded columns explain which ones are missing. The data
-        cannot show that.
+        in {used}. The model was fitted to each completed table, and the intervals above include how
+        much those fits differ. This is right if values are *missing at random*: if the recorded
+        columns explain which ones are missing. The data cannot show that.
     """)
     described = _imputed_values(imputations)
     yield _described(described, imputations.data, terms)
@@ -119,17 +121,21 @@ def against(model: GeneralisedLinear) -> str:
     return f"We compared these results with those from the {kept:,.0f} complete rows. "
 
 
-def methods(model: GeneralisedLinear) -> Iterator[Block]:
+def methods(model: GeneralisedLinear, terms: Terms) -> Iterator[Block]:
     """The sentences of a Methods section."""
     if (imputations := model.sample.imputations) is None:
         return
     used = "every variable of the analysis, the response included"
+    if auxiliary := model.sample.auxiliary:
+        used += f", with {names(map(terms.label, auxiliary), 30)} as auxiliary information"
     if products(imputations.data, model.design.formula):
         used += ", and products to match its interactions or curves"
     if model.sample.weights is not None:
         used += ", as well as the weights"
     if very_skewed := skewed_and_transformed(imputations.data, model.design.formula):
-        used += f". It took {names(very_skewed)} on the scale of the formula, being very skewed"
+        used += (
+            f". It took the very skewed {names(map(terms.label, very_skewed))} as the model does"
+        )
     if model.sample.clusters is not None:
         used += (
             ". To keep the rows of a cluster alike, it had a random intercept and the clusters' "

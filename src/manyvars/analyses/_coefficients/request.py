@@ -1,7 +1,8 @@
 """From the settings of a model with formulas to what is read, and to the arguments of its fit."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from manyvars import reading
 from manyvars.analyses.spec import Settings
@@ -9,6 +10,8 @@ from manyvars.errors import UserError
 from manyvars.messages import Setting
 from manyvars.methods import design
 from manyvars.methods._shared.wording import some
+
+_Model = TypeVar("_Model", bound=Any)  # a model with a `basis`
 
 
 def for_formulas(formulas: Sequence[str] | None, settings: Settings) -> dict[str, Any]:
@@ -43,22 +46,28 @@ def for_formulas(formulas: Sequence[str] | None, settings: Settings) -> dict[str
 
 def arguments(table: reading.Table, settings: Settings) -> dict[str, Any]:
     """The keywords of `regression.fit` and `logistic.fit`. Reading has set the reference levels."""
+    formulas = settings["formula"]
+    if formulas and not settings["impute"]:
+        checked(formulas, table)
     return {
-        "formula": settings["formula"] and checked(settings["formula"], table),
         "weights": table.weights,
         "clustered_by": table.clusters,
-        **{name: settings[name] for name in ("impute", "imputations", "seed")},
+        "auxiliary": _unused(formulas, table) if formulas else [],
+        **{name: settings[name] for name in ("formula", "impute", "imputations", "seed")},
     }
+
+
+def with_logs(model: _Model, table: reading.Table) -> _Model:
+    """Tell a model which columns reading took as logarithms, so that it can undo that."""
+    names = [name for name, coding in table.schema.codings.items() if coding.log]
+    logged: dict = {n: table.labels[n].removeprefix("log(").removesuffix(")") for n in names}
+    coded = replace(model.basis.design, logged=logged)
+    return replace(model, basis=replace(model.basis, design=coded))
 
 
 def checked(formulas: Sequence[str], table: reading.Table) -> list[str]:
     """Refuse a chosen column that no formula has."""
-    sides = [design.mentioned(text) for text in formulas]
-    variables = [v for left, right, _ in sides for v in [left, *right] if v]
-    named = {name for variable in variables for name in variable.columns}
-    extra = [name for name in table.x if name not in named]
-    misspelt = {str(name).casefold() for name in named} & {name.casefold() for name in extra}
-    if extra and not (sides[-1][2] or misspelt):  # the parser will name a misspelling
+    if extra := _unused(formulas, table):
         raise UserError(
             Setting("columns"),
             f" has {some(extra)}, which the formula does not use. Give the formula alone, or write "
@@ -67,6 +76,15 @@ def checked(formulas: Sequence[str], table: reading.Table) -> list[str]:
             columns=extra,
         )
     return list(formulas)
+
+
+def _unused(formulas: Sequence[str], table: reading.Table) -> list[str]:
+    sides = [design.mentioned(text) for text in formulas]
+    variables = [v for left, right, _ in sides for v in [left, *right] if v]
+    named = {name for variable in variables for name in variable.columns}
+    extra = [name for name in table.x if name not in named]
+    misspelt = {str(name).casefold() for name in named} & {name.casefold() for name in extra}
+    return [] if sides[-1][2] or misspelt else extra  # the parser will name a misspelling
 
 
 def _listed(value: str | list[str] | None) -> list[str]:

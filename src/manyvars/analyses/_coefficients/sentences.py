@@ -173,8 +173,9 @@ def plottable(terms: Terms) -> list[str]:
     it holds only where that number is 0.
     """
     design = terms.design
-    crossed = [term for term in design.positions if len(term) > 1]
-    tied = {v for term in crossed if not set(term) <= design.counts.keys() for v in term}
+    tied = {
+        v for term in design.interactions if not set(term) <= design.counts.keys() for v in term
+    }
     slopes = zip(design.names[design.slopes], design.parts[design.slopes], strict=True)
     return [
         name

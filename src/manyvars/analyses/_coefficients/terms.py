@@ -11,7 +11,6 @@ import pandas as pd
 from manyvars.analyses.wording import listing, literal
 from manyvars.methods.design import INTERCEPT, Design, Part, Variable, level_text, quoted
 
-LOGARITHMS = ("log", "log2", "log10")
 MOST_REFERENCES = 12
 
 
@@ -41,14 +40,25 @@ class Terms:
     @property
     def response(self) -> str:
         """The left side of the formula."""
-        assert self.design.formula.response is not None
-        return self.name(self.design.formula.response)
+        return self.name(self.design.formula.left)
 
     @property
     def logged(self) -> bool:
         """Whether the response is a logarithm, so that each effect is a ratio."""
-        response = self.design.formula.response
-        return response is not None and response.function in LOGARITHMS
+        return self.design.is_logarithm(self.design.formula.left)
+
+    @property
+    def typical(self) -> str:
+        """What a linear model predicts, once any transformation of the response is undone."""
+        if not self.design.has_own_units:
+            return f"mean of {self.response}"
+        kind = "geometric mean" if self.logged else "typical value"
+        return f"{kind} of {self.recorded(self.design.formula.left)}"
+
+    def recorded(self, variable: Variable) -> str:
+        """The label of a variable's column, as it was before any transformation."""
+        name = variable.columns[0]
+        return self.design.logged.get(name) or self.label(name)
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -85,10 +95,12 @@ class Terms:
             phrase = f"for {subject} {level} compared with {reference}"
         elif self.is_indicator(variable):
             phrase = f"for {subject} 1 compared with 0"
-        elif variable.function in LOGARITHMS:
-            doubled = pd.DataFrame({variable.columns[0]: [2.0]})
-            size = float(np.asarray(variable.evaluate(doubled, {})).item())
-            phrase = f"for each doubling of {column}"
+        elif self.design.is_logarithm(variable):
+            size = np.log(2)
+            if variable.tree is not None:  # the formula's own, to any base
+                two = pd.DataFrame({variable.columns[0]: [2.0]})
+                size = np.asarray(variable.evaluate(two, {})).item()
+            phrase = f"for each doubling of {literal(self.recorded(variable))}"
         elif variable.name == f"scale({quoted(variable.columns[0])})":
             phrase = f"for each extra standard deviation of {column}"
         else:
@@ -101,14 +113,11 @@ class Terms:
 
     def is_indicator(self, variable: Variable) -> bool:
         """Whether it is a numeric column of 0s and 1s."""
-        if variable.tree is not None or variable in self.design.counts:
-            return False
-        values = self.rows[variable.key].to_numpy(float)
-        return bool(((values == 0) | (values == 1)).all())
+        return self.design.is_indicator(variable, self.rows)
 
     def far_from_zero(self) -> list[str]:
         """The numbers in interactions whose values do not reach zero."""
-        crossed = dict.fromkeys(v for term in self.design.positions if len(term) > 1 for v in term)
+        crossed = dict.fromkeys(v for term in self.design.interactions for v in term)
         numbers = [v for v in crossed if v not in self.design.counts]
         values = {v: np.asarray(v.evaluate(self.rows, self.design.state), float) for v in numbers}
         return [self.name(v) for v, each in values.items() if each.min() > 0 or each.max() < 0]
@@ -141,7 +150,7 @@ class Terms:
 
     def _condition(self, variable: Variable) -> str:
         """A main effect inside an interaction holds where its partners are at their baseline."""
-        terms = [term for term in self.design.positions if len(term) > 1 and variable in term]
+        terms = [term for term in self.design.interactions if variable in term]
         partners = dict.fromkeys(other for term in terms for other in term if other != variable)
         parts = [
             f"{literal(self.name(other))} is "

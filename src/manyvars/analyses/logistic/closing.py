@@ -39,7 +39,7 @@ def methods(model: Logistic, table: reading.Table) -> Iterator[Block]:
     )
     yield from map(Reference, _SOURCES)
     yield from survey.methods(model, table)
-    yield from imputed.methods(model)
+    yield from imputed.methods(model, terms)
 
 
 def results(model: Logistic, table: reading.Table) -> Iterator[Block]:
@@ -65,15 +65,12 @@ def results(model: Logistic, table: reading.Table) -> Iterator[Block]:
     )
     few = ""
     if any(flag.code == "few_events" for flag in model.flags):
-        rarer = min(found.events, found.n - found.events)
-        few = (
-            f"The rarer outcome had only {rarer:,.0f} rows, so the odds ratios may be exaggerated."
-        )
+        rarer = min(events, rows - events)
+        few = f"The rarer outcome had only {rarer:,} rows, so the odds ratios may be exaggerated."
     yield Text(
         f"{checks.caveats(model, terms)} {few} The AUC was {wording.area(model, 'auc')} on the "
         f"model's own rows, and {wording.area(model, 'cv_auc')} in cross-validation. At a "
-        "threshold "
-        f"of 0.5 the cross-validated error rate was {found.cv_error:.1%} (sensitivity "
+        f"threshold of 0.5 the cross-validated error rate was {found.cv_error:.1%} (sensitivity "
         f"{half.sensitivity:.1%}, specificity {half.specificity:.1%}), against "
         f"{found.majority_error:.1%} for always guessing the commoner outcome. "
         f"{wording.imputed_validation(model)}"

@@ -18,7 +18,7 @@ def probabilities(model: logistic.Logistic) -> None:
     from manyvars import plots
 
     outcomes = [level_text(outcome) for outcome in model.outcomes]
-    plots.probabilities(model.rows["event"], model.rows["held_out"], outcomes)
+    plots.probabilities(model.recorded["event"], model.recorded["held_out"], outcomes)
 
 
 def roc_and_calibration(model: logistic.Logistic) -> None:
@@ -29,6 +29,7 @@ def roc_and_calibration(model: logistic.Logistic) -> None:
 
     _, (left, right) = plt.subplots(1, 2, figsize=(7, 3.5))
     plots.roc(
-        logistic.roc(model.rows["event"], model.rows["held_out"], weights=model.weights), ax=left
+        logistic.roc(model.recorded["event"], model.recorded["held_out"], weights=model.weights),
+        ax=left,
     )
     plots.calibration(model.calibration, ax=right)

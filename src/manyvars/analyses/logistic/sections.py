@@ -15,7 +15,8 @@ from manyvars.analyses._coefficients import (
     sentences,
     survey,
 )
-from manyvars.analyses._coefficients.request import arguments, for_formulas
+from manyvars.analyses._coefficients.request import arguments, for_formulas, with_logs
+from manyvars.analyses._coefficients.terms import Terms
 from manyvars.analyses.logistic import figures, wording
 from manyvars.analyses.logistic.closing import methods, results
 from manyvars.analyses.spec import Settings
@@ -38,14 +39,15 @@ def request(settings: Settings) -> dict:
 def fit(table: reading.Table, settings: Settings) -> Logistic:
     """Fit the model. Reading has put the event last, unless the formula computes it."""
     event = settings["event"] if _computed(settings) else None
-    return logistic.fit(table.x, table.y, event=event, **arguments(table, settings))
+    model = logistic.fit(table.x, table.y, event=event, **arguments(table, settings))
+    return with_logs(model, table)
 
 
 def variables(model: Logistic, table: reading.Table) -> Iterator[Block]:
     """Name the event, and describe the predictors within each outcome."""
     terms, (other, event) = checks.terms_of(model, table), map(design.level_text, model.outcomes)
-    response = terms.design.formula.response
-    if not table.event_known and response and response.keeps_levels:
+    response = terms.design.formula.left
+    if not table.event_known and response.keeps_levels:
         text = (
             f"The event is that '{terms.response}' is '{event}', only because that comes after "
             f"'{other}'. If you meant the other, every odds ratio is upside down: use "
@@ -56,9 +58,7 @@ def variables(model: Logistic, table: reading.Table) -> Iterator[Block]:
     events, rows = wording.events(model)
     weighted = ""
     if model.weights is not None:
-        weighted = (
-            f", or {model.weights @ model.rows['event'] / len(model.rows):.1%} with the weights"
-        )
+        weighted = f", or {model.weights @ model.recorded['event'] / rows:.1%} with the weights"
     yield Heading("The variables")
     yield Text(
         f"The event is that {wording.event(model, terms, 'is')} and not “{literal(other)}”. It "
@@ -108,9 +108,8 @@ def odds_ratios(model: Logistic, table: reading.Table) -> Iterator[Block]:
         | {"statistic": "*z*" if model.sample.plain else "*t*", "ratio": "Odds ratio"},
         rows=sentences.MOST_SHOWN,
     )
-    if len(model.inputs) > 1 and len(model.crude):
-        both = model.crude.add_prefix("crude_").join(ratios)
-        crossed = any(len(term) > 1 for term in model.design.positions)
+    if len(crude := _crude(model, terms)):
+        both = crude.add_prefix("crude_").join(ratios)
         baseline = (
             " Inside an interaction, an adjusted ratio holds only where its partner is 0 or at "
             "its reference."
@@ -119,8 +118,8 @@ def odds_ratios(model: Logistic, table: reading.Table) -> Iterator[Block]:
             terms.labelled(both),
             f"""Crude odds ratios, from each predictor alone on the same rows, beside those adjusted
             for the others, with 95% intervals. A gap between the two shows how much the predictors
-            overlap.{baseline if crossed else ""}""",
-            sentences.ratio_format(pd.concat([model.crude, ratios.loc[both.index]])),
+            overlap.{baseline if model.design.interactions else ""}""",
+            sentences.ratio_format(pd.concat([crude, ratios.loc[both.index]])),
             sentences.HEADERS
             | {f"crude_{name}": sentences.HEADERS[name] for name in sentences.LIMITS}
             | {"crude_estimate": "Crude", "estimate": "Adjusted"},
@@ -180,7 +179,7 @@ def goodness(model: Logistic, table: reading.Table) -> Iterator[Block]:
         "Histograms of predicted probability, upwards for the events and downwards for the rest.",
         partial(figures.probabilities, model),
     )
-    common = min(max(round(found.events / found.n, 2), 0.01), 0.99)
+    common = min(max(round(found.events / len(model.recorded), 2), 0.01), 0.99)
     cuts = {*THRESHOLDS, *([] if THRESHOLDS[0] <= common <= THRESHOLDS[-1] else [common])}
     counts, shares = ["False alarms", "Missed", "Found"], ["Sensitivity", "Specificity", "Error"]
     weighted = (
@@ -228,6 +227,12 @@ def checking(model: Logistic, table: reading.Table) -> Iterator[Block]:
 
 
 SECTIONS = (survey.section, variables, models, odds_ratios, predicted, missing, goodness, checking)
+
+
+def _crude(model: Logistic, terms: Terms) -> pd.DataFrame:
+    """The crude odds ratios that mean something alone, if there are adjusted ones to set beside."""
+    wanted = [name for name in model.crude.index if len(model.inputs) > 1 and terms.step(name)]
+    return model.crude.loc[wanted]
 
 
 def _computed(settings: Settings) -> bool:

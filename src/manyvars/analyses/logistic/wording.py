@@ -17,8 +17,7 @@ def event(model: Logistic, terms: Terms, verb: str) -> str:
 
 def events(model: Logistic) -> tuple[int, int]:
     """The events, and the rows, among those whose outcome was recorded."""
-    recorded = model.rows["event"][model.sample.responded]
-    return int(recorded.sum()), len(recorded)
+    return int(model.statistics["events"]), len(model.recorded)
 
 
 def kind(model: Logistic) -> str:
@@ -55,9 +54,12 @@ def imputed_validation(model: Logistic) -> str:
     """Why validation on imputed data flatters a model, and the figure to set against it."""
     if model.sample.imputations is None:
         return ""
+    judged = ""
+    if len(model.recorded) < len(model.rows):
+        judged = f", and judged only the {len(model.recorded):,} recorded outcomes"
     text = (
-        "Cross-validation used the first completed table. The outcome helped to impute it, so the "
-        "result may be a little too good"
+        f"Cross-validation used the first completed table{judged}. The outcome helped to impute "
+        "the table, so the result may be a little too good"
     )
     if model.complete_case is None:
         return f"{text}."

@@ -7,7 +7,6 @@ from manyvars.analyses._coefficients import effects, sentences
 from manyvars.analyses._coefficients.terms import Terms
 from manyvars.analyses.mixed.groups import layout, shares, spread
 from manyvars.analyses.mixed.naming import effect_labels, grouping_label, terms_of
-from manyvars.analyses.regression.wording import typical
 from manyvars.analyses.wording import f_test, listing, literal, names, number, p_value
 from manyvars.documents import Block, Reference, Text
 from manyvars.methods.mixed import MixedModel
@@ -60,7 +59,7 @@ def results(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     terms, fit = terms_of(model, table), model.statistics
     opening, ratio = f"The mean of {literal(terms.response)} differed by", None
     if terms.logged:
-        opening, ratio = f"The {literal(typical(terms))} was multiplied by", terms.design.own_units
+        opening, ratio = f"The {literal(terms.typical)} was multiplied by", terms.design.own_units
     found = sentences.findings(terms, model.coefficients, opening, ratio)
     if not terms.design.positions:
         mean = sentences.figures(model.coefficients[sentences.LIMITS].to_numpy()[0])

@@ -12,7 +12,6 @@ from manyvars.analyses.mixed.closing import comparison_findings, methods, result
 from manyvars.analyses.mixed.groups import structure, variation
 from manyvars.analyses.mixed.naming import grouping_label, terms_of
 from manyvars.analyses.mixed.settings import fit, maybe_categories, request
-from manyvars.analyses.regression.wording import typical
 from manyvars.analyses.wording import literal, number, p_value
 from manyvars.documents import Block, Bullets, Figure, Heading, Table, Text
 from manyvars.methods._glm import predictors
@@ -100,7 +99,7 @@ def fixed_effects(model: MixedModel, table: reading.Table) -> Iterator[Block]:
 def predicted(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     """Explain any interactions and transformations by predicted values."""
     terms = terms_of(model, table)
-    yield from effects.section(terms, model.typical, typical(terms))
+    yield from effects.section(terms, model.typical, terms.typical)
     simple = effects.simple_effects(terms, model.linear)
     yield from effects.simple_table(simple, f"in units of {literal(terms.response)}")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from manyvars import reading
-from manyvars.analyses._coefficients import checks, comparison, effects, imputed, sentences, survey
+from manyvars.analyses._coefficients import checks, comparison, effects, imputed, survey
 from manyvars.analyses.regression import wording
 from manyvars.analyses.wording import listing, literal, names, number
 from manyvars.documents import Block, Reference, Text
@@ -44,7 +44,7 @@ def methods(model: Regression, table: reading.Table) -> Iterator[Block]:
     )
     yield Reference(_FOX)
     yield from survey.methods(model, table)
-    yield from imputed.methods(model)
+    yield from imputed.methods(model, terms)
 
 
 def results(model: Regression, table: reading.Table) -> Iterator[Block]:
@@ -57,16 +57,7 @@ def results(model: Regression, table: reading.Table) -> Iterator[Block]:
         f"({test}{'; ' if test else ''}adjusted *R*² = {number(found.adj_r_squared, 3)}; residual "
         f"standard error {number(found.sigma)})."
     )
-    opening, ratio = f"The mean of {literal(terms.response)} differed by", None
-    if terms.logged:
-        opening = f"The {literal(wording.typical(terms))} was multiplied by"
-        ratio = terms.design.own_units
-    simple = wording.simple_effects(model, terms)
-    yield Text(
-        sentences.findings(terms, chosen, opening, ratio),
-        " ",
-        effects.simple_findings(simple, "ratio" if ratio else "difference", ratio),
-    )
+    yield effects.linear_findings(terms, chosen, wording.simple_effects(model, terms))
     notes = [checks.caveats(model, terms)]
     if wording.spread_varies(model):
         notes.append(f"The residuals' spread varied ({wording.spread_test(model)}).")

@@ -16,7 +16,7 @@ from manyvars.analyses._coefficients import (
     sentences,
     survey,
 )
-from manyvars.analyses._coefficients.request import arguments, for_formulas
+from manyvars.analyses._coefficients.request import arguments, for_formulas, with_logs
 from manyvars.analyses._coefficients.terms import Terms
 from manyvars.analyses.regression import figures, wording
 from manyvars.analyses.regression.closing import methods, results
@@ -39,7 +39,7 @@ def request(settings: Settings) -> dict:
 
 def fit(table: reading.Table, settings: Settings) -> Regression:
     """Fit the model."""
-    return regression.fit(table.x, table.y, **arguments(table, settings))
+    return with_logs(regression.fit(table.x, table.y, **arguments(table, settings)), table)
 
 
 def variables(model: Regression, table: reading.Table) -> Iterator[Block]:
@@ -117,7 +117,7 @@ def coefficients(model: Regression, table: reading.Table) -> Iterator[Block]:
 def predicted(model: Regression, table: reading.Table) -> Iterator[Block]:
     """Explain any interactions and transformations by predicted values."""
     terms = checks.terms_of(model, table)
-    yield from effects.section(terms, model.typical, wording.typical(terms))
+    yield from effects.section(terms, model.typical, terms.typical)
     units = f"in units of {literal(terms.response)}"
     yield from effects.simple_table(wording.simple_effects(model, terms), units)
 
@@ -149,11 +149,13 @@ def goodness(model: Regression, table: reading.Table) -> Iterator[Block]:
         {number(of_mean)}, so the model {worth}.
         {checks.first_imputation(model, "These errors and the figure")}
     """)
+    recorded = model.sample.responded
+    observed, fitted = model.observed[recorded], model.rows["fitted"][recorded]
     yield Figure(
         "predictions",
         "The response against its fitted value. A perfect model would put every row on the line.",
         f"Observed against fitted values, with R² = {found.r_squared:.2f}.",
-        partial(figures.predictions, model.observed.rename(terms.response), model.rows["fitted"]),
+        partial(figures.predictions, observed.rename(terms.response), fitted),
     )
     tests = (
         f"What each predictor adds to the others, by a {wording.kind(model)} test of all its terms."
@@ -204,7 +206,7 @@ def _example(terms: Terms, table: pd.DataFrame) -> str:
         factor = sentences.figures(values, terms.design.own_units)[0]
         return (
             "A difference in logarithms is a ratio. For example, the model multiplies the "
-            f"{literal(wording.typical(terms))} by {factor} {phrase}."
+            f"{literal(terms.typical)} by {factor} {phrase}."
         )
     side = "higher" if values[0] > 0 else "lower"
     amount = number(abs(values[0]))

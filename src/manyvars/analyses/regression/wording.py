@@ -48,17 +48,6 @@ def variance(terms: Terms) -> str:
     return f"the sum of squares of {literal(terms.response)} about zero, as there is no intercept"
 
 
-def typical(terms: Terms) -> str:
-    """What `Regression.typical` predicts, in plain text."""
-    response = terms.design.formula.response
-    if response is None or response.tree is None or terms.design.own_units(np.ones(1)) is None:
-        return f"mean of {terms.response}"
-    return (
-        f"{'geometric mean' if terms.logged else 'typical value'} of "
-        f"{terms.label(response.columns[0])}"
-    )
-
-
 def simple_effects(model: Regression, terms: Terms) -> pd.DataFrame:
     """The effects within interactions, with the chosen kind of test."""
     return effects.simple_effects(terms, partial(model.linear, estimates=model.preferred))

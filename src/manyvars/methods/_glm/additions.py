@@ -13,14 +13,16 @@ import pandas as pd
 
 from manyvars.methods._glm.estimates import Estimates, pooled
 from manyvars.methods._glm.fits import Fit
-from manyvars.methods.design import Design, Variable
+from manyvars.methods._shared.rows import blocks
+from manyvars.methods.design import Design, Variable, gram
 
 MOST_CROSSED = 10  # with more main effects than this, interactions are not tested
 MOST_ADDED = 20  # coefficients in an interaction that is tested
 MOST_IMPUTATIONS = 20  # that these tests draw on
 FEW_VALUES = range(3, 8)  # so few whole numbers may be codes for categories
-_BATCH = 2_000_000  # cells of added columns held at once
-_NEW = 1e-9  # a direction with less than this share outside the model adds nothing
+_BATCH = 8_000_000  # cells of added columns held at once
+_NEW = 1e-6  # a direction with less than this share outside the model adds nothing
+_EXACT = 1e-20  # of the deviance, left when an addition fits exactly
 
 
 class Addition(NamedTuple):
@@ -30,11 +32,19 @@ class Addition(NamedTuple):
     variables: tuple[Variable, ...]
 
 
-def tests(fits: Sequence[Fit]) -> pd.DataFrame:
-    """For each addition: `kind`, `variables`, `df`, `p_value`, and its `gain` in deviance."""
+class _Step(NamedTuple):
+    estimates: Estimates
+    gain: float  # the share of the deviance removed
+
+
+def tests(fits: Sequence[Fit], robust: bool) -> pd.DataFrame:
+    """For each addition: `kind`, `variables`, `df`, `p_value`, and its `gain` in deviance.
+
+    `robust` tests take their errors from a sandwich, so an uneven spread cannot pass for a curve.
+    """
     candidates = _candidates(fits[0].basis.design, fits[0].rows)
     rows = []
-    steps = [list(_steps(fit, candidates)) for fit in fits[:MOST_IMPUTATIONS]]
+    steps = [list(_steps(fit, candidates, robust)) for fit in fits[:MOST_IMPUTATIONS]]
     for candidate, *found in zip(candidates, *steps, strict=True):
         if all(found) and len({len(estimates.values) for estimates, _ in found}) == 1:
             test = pooled([estimates for estimates, _ in found]).test()
@@ -73,42 +83,55 @@ def few_whole_numbers(values: np.ndarray) -> bool:
     )
 
 
-def _steps(fit: Fit, candidates: list[Addition]) -> Iterator[tuple[Estimates, float] | None]:
-    q, design = fit.basis.q, fit.basis.design
+def _steps(fit: Fit, candidates: list[Addition], robust: bool) -> Iterator[_Step | None]:
+    """Try the candidates in batches, each of which reads the model's columns once."""
+    q, positions = fit.basis.q, fit.basis.design.positions
     standardised = fit.basis.triangle.T @ q.T
+    terms = {
+        term[0]: standardised[at[0] : at[-1] + 1]
+        for term, at in positions.items()
+        if len(term) == 1
+    }
     batch: list[np.ndarray] = []
     for place, (kind, variables) in enumerate(candidates, 1):
-        a, b = (standardised[design.positions[v,]] for v in (variables[0], variables[-1]))
         if kind == "categories":
             codes = pd.factorize(fit.rows[variables[0].key], sort=True)[0]
             batch.append((codes == np.arange(2, codes.max() + 1)[:, None]).astype(float))
         else:
-            batch.append((a[:, None] * b).reshape(-1, len(q)))
-        if place == len(candidates) or len(batch) * len(q) > _BATCH:
-            added = np.vstack(batch)
-            outside = added - (added * fit.working) @ q @ fit.bread @ q.T
-            cuts = np.cumsum([len(block) for block in batch])[:-1]
-            for block, new in zip(batch, np.split(outside, cuts), strict=True):
-                yield _step(fit, new, (block**2 @ fit.working).max())
+            batch.append((terms[variables[0]][:, None] * terms[variables[-1]]).reshape(-1, len(q)))
+        if place == len(candidates) or sum(added.size for added in batch) > _BATCH:
+            shared = sum(
+                np.vstack([added[:, rows] for added in batch]) * fit.working[rows] @ q[rows]
+                for rows in blocks(len(q))
+            )
+            cuts = np.cumsum([len(added) for added in batch])[:-1]
+            for added, own in zip(batch, np.split(shared, cuts), strict=True):
+                yield _step(fit, added, own, robust)
             batch = []
 
 
-def _step(fit: Fit, new: np.ndarray, size: float) -> tuple[Estimates, float] | None:
-    """The coefficients of columns that are orthogonal to the model's, and the deviance gained."""
-    information = (new * fit.working) @ new.T
+def _step(fit: Fit, added: np.ndarray, shared: np.ndarray, robust: bool) -> _Step | None:
+    """Add some columns, given their weighted cross-products with the model's."""
+    squares, explained = gram(added.T, fit.working), shared @ fit.bread
+    information = squares - explained @ shared.T
     spreads, axes = np.linalg.eigh(information)
-    if not (kept := spreads > _NEW * size).all():  # as with the square of a 0/1 column
-        new, information = axes[:, kept].T @ new, np.diag(spreads[kept])
-    k, weighted = len(new), fit.sample.w * fit.residuals
+    new = spreads > _NEW * squares.diagonal().max()  # the square of a 0/1 column is not
+    k, weighted = int(new.sum()), fit.weighted_residuals
     if k == 0 or len(fit.y) - len(fit.coefficients) - k < 1:
         return None
-    bread, score = np.linalg.inv(information), new @ weighted
+    axes = np.eye(k) if new.all() else axes[:, new]
+    bread = np.linalg.inv(axes.T @ information @ axes)
+    score = axes.T @ (added @ weighted)
     values = bread @ score
     gain = min(score @ values, fit.deviance)
-    if fit.sample.surveyed:
+    if robust:
         # The model's own residuals give a score test, which few clusters cannot make too sure.
-        meat = fit.sample.meat((new * weighted).T)
-        return Estimates(values, bread @ meat @ bread, fit.df(), True), gain / fit.deviance
-    left = max(fit.deviance - gain, 1e-20 * fit.deviance)
-    dispersion = 1 if fit.dispersion is None else left / fit.df(k)
-    return Estimates(values, bread * dispersion, fit.df(k)), gain / fit.deviance
+        if not fit.sample.surveyed:  # as in HC3
+            weighted = np.nan_to_num(weighted / fit.rest)
+        meat = fit.sample.meat(((added - explained @ fit.basis.q.T) * weighted).T)
+        estimates = Estimates(values, bread @ axes.T @ meat @ axes @ bread, fit.df(), True)
+    else:
+        left = max(fit.deviance - gain, _EXACT * fit.deviance)
+        dispersion = 1 if fit.dispersion is None else left / fit.df(k)
+        estimates = Estimates(values, bread * dispersion, fit.df(k))
+    return _Step(estimates, gain / fit.deviance)

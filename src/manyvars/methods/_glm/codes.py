@@ -8,15 +8,14 @@ import pandas as pd
 from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.methods._glm.fits import Fit, Solver, coefficient_table, combined, fit_each
-from manyvars.methods._glm.flags import p_text
+from manyvars.methods._glm.flags import MOST_NAMED, p_text
 from manyvars.methods._glm.sample import alike
 from manyvars.methods._shared.wording import some
-from manyvars.methods.design import Variable, level_text, quoted
+from manyvars.methods.design import Variable, level_text
 from manyvars.methods.design.tokens import tokenise
 from manyvars.methods.design.variables import from_tokens
 
 MOST_RECODED = 3  # columns that are refitted as categories
-MOST_NAMED = 7  # of the others
 _RECODING_CELLS = 3_000_000  # in all of those refits; the first is always made
 
 
@@ -50,9 +49,9 @@ def _as_categories(
     fit: Fit, solve: Solver, variable: Variable, coefficients: pd.DataFrame, p: float
 ) -> str | None:
     design = fit.basis.design
-    if any(variable in term for term in design.positions if len(term) > 1):
+    if any(variable in term for term in design.interactions):
         return None  # inside an interaction there is no one slope to compare
-    factor = from_tokens(tokenise(f"factor({quoted(variable.key)})"))
+    factor = from_tokens(tokenise(f"factor({variable.spelt})"))
     factor = replace(factor, columns=variable.columns)
     terms = tuple((factor,) if term == (variable,) else term for term in design.positions)
     try:

@@ -18,13 +18,13 @@ def describe(
 ) -> pd.DataFrame:
     """A row for each number (`n`, `mean`, `sd`, `min`, `max`) or `level` (`n`, `share`)."""
     found: list[dict] = []
-    factors = {v.columns[0] for v in sample.designs[-1].counts if v.function == "factor"}
+    numeric = set(_numeric(sample, columns))
     for name in columns:
         column = sample.data[name]
         seen = column.notna().to_numpy()
         chosen = seen if rows is None else seen & rows
         w = sample.w[chosen]
-        if is_number(column) and name not in factors:
+        if name in numeric:
             values = column.to_numpy(float, na_value=np.nan)[chosen]
             found.append({"variable": name, "n": len(w), **_moments(values, w)})
             continue
@@ -48,9 +48,7 @@ def correlations(sample: Sample, columns: list[Hashable]) -> pd.DataFrame:
 
     A column that the model takes as a logarithm or a root is correlated as that.
     """
-    factors = {v.columns[0] for v in sample.designs[-1].counts if v.function == "factor"}
-    numeric = [name for name in columns if is_number(sample.data[name]) and name not in factors]
-    numeric = numeric[:MOST_CORRELATED]
+    numeric = _numeric(sample, columns)[:MOST_CORRELATED]
     data = sample.data[numeric]
     if (formula := sample.designs[-1].formula).typed:
         for name, variable in transformed(data, formula).items():
@@ -72,6 +70,11 @@ def weighted_sd(values: np.ndarray, w: np.ndarray) -> np.ndarray:
     """The SD of each column, as the root of R's `survey::svyvar`."""
     squares = w @ (values - w @ values / w.sum()) ** 2
     return np.sqrt(squares / w.sum() * len(w) / (len(w) - 1))
+
+
+def _numeric(sample: Sample, columns: list[Hashable]) -> list[Hashable]:
+    factors = {v.columns[0] for v in sample.designs[-1].counts if v.function == "factor"}
+    return [name for name in columns if is_number(sample.data[name]) and name not in factors]
 
 
 def _moments(values: np.ndarray, w: np.ndarray) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """One design fitted to one complete table, and the fits to all completions taken together."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,8 @@ from manyvars.methods._glm.estimates import Estimates, pooled
 from manyvars.methods._glm.sample import Sample
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.design import Basis, Design, orthogonalise
+
+_ALONE = 1 - 1e-10  # a leverage of 1, but for rounding
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ class Fit:
         return np.linalg.inv(self.information)
 
     @cached_property
+    def weighted_residuals(self) -> np.ndarray:
+        """Each row's part in the score, for a predictor of 1."""
+        return self.sample.w * self.residuals
+
+    @cached_property
     def leverage(self) -> np.ndarray:
         """The diagonal of the hat matrix."""
         q = self.basis.q
@@ -41,6 +48,11 @@ class Fit:
             return np.einsum("ij,ij->i", q, q)
         spread = [((q[rows] @ self.bread) * q[rows]).sum(axis=1) for rows in blocks(len(q))]
         return np.concatenate(spread) * self.working
+
+    @cached_property
+    def rest(self) -> np.ndarray:
+        """1 less the leverage. It is missing for a row that fixes its own fitted value."""
+        return np.where(self.leverage > _ALONE, np.nan, 1 - self.leverage)
 
     def df(self, added: int = 0) -> float:
         """The degrees of freedom of its t tests, if it had some coefficients more."""
@@ -55,7 +67,7 @@ class Fit:
         """With the model's own covariance or, for a survey, that of R's `survey::svyglm`."""
         if not self.sample.surveyed:
             return Estimates(self.coefficients, self.bread * (self.dispersion or 1), self.df())
-        meat = self.sample.meat(self.basis.q * (self.sample.w * self.residuals)[:, None])
+        meat = self.sample.meat(self.basis.q * self.weighted_residuals[:, None])
         return Estimates(self.coefficients, self.bread @ meat @ self.bread, self.df(), True)
 
 
@@ -64,11 +76,14 @@ Solver = Callable[[Sample, pd.DataFrame, Basis], Fit]
 
 def fit_each(sample: Sample, design: Design, solve: Solver) -> list[Fit]:
     """One fit to complete data, or one to each imputation."""
-    fits: list[Fit] = []
-    for rows in sample.tables:
-        basis = orthogonalise(design, rows, fits[0].basis if fits else None)
-        fits.append(solve(sample, rows, basis))
-    return fits
+    first, *others = sample.tables
+    fits = [solve(sample, first, orthogonalise(design, first))]
+    read = [*design.formula.left.columns, *design.formula.columns]
+    if others and sample.data[read].notna().all(axis=None):  # nothing of this design was imputed
+        return fits * len(sample.tables)
+    return fits + [
+        solve(sample, rows, orthogonalise(design, rows, fits[0].basis)) for rows in others
+    ]
 
 
 def combined(fits: Sequence[Fit], each: Sequence[Estimates] | None = None) -> Estimates:
@@ -84,8 +99,3 @@ def combined(fits: Sequence[Fit], each: Sequence[Estimates] | None = None) -> Es
 def coefficient_table(basis: Basis, estimates: Estimates) -> pd.DataFrame:
     """Each term's estimate, test and interval, in the data's units."""
     return estimates.table(basis.to_terms).set_axis(basis.design.names)
-
-
-def without_rows(basis: Basis) -> Basis:
-    """The basis without its largest part, for a model to keep."""
-    return replace(basis, q=basis.q[:0].copy())

@@ -8,7 +8,7 @@ from manyvars.methods._glm.fits import Fit
 from manyvars.methods._glm.predictors import key
 from manyvars.methods._glm.sample import Sample
 from manyvars.methods._shared.wording import some
-from manyvars.methods.design import Design, Formula, Variable, quoted
+from manyvars.methods.design import Design, Formula, Variable
 
 HIGH_VIF = 5
 HIGH_COOKS = 0.5
@@ -22,19 +22,20 @@ HIGH_MISSING_INFORMATION = 0.5
 LEVELS = {"square": 0.05, "interaction": 0.01}
 LEAST_GAIN = 0.005
 SURE = 0.001  # a curve with a larger p-value than this is worded as a possibility
+MOST_NAMED = 7  # rows or columns in a cure
 MOST_SPELT = 8  # with more columns than this, a suggested formula has a dot
 
 
 def clear(additions: pd.DataFrame, kind: str) -> pd.DataFrame:
-    """The additions of one kind that clearly improve the model, the clearest first."""
+    """The additions of one kind that clearly improve the model, the most helpful first."""
     tried = additions[additions["kind"] == kind]
     passed = (tried["p_value"] * len(tried) < LEVELS[kind]) & (tried["gain"] > LEAST_GAIN)
-    return tried[passed].sort_values(["p_value", "gain"], ascending=[True, False])
+    return tried[passed].sort_values("gain", ascending=False)
 
 
 def added_term(kind: str, variables: tuple[Variable, ...]) -> str:
     """A square or an interaction, as it is written in a formula."""
-    names = [quoted(v.key) if v.tree is None else v.name for v in variables]
+    names = [variable.spelt for variable in variables]
     return f"I({names[0]}^2)" if kind == "square" else ":".join(names)
 
 
@@ -46,18 +47,8 @@ def p_text(p: float) -> str:
 def shared(fit: Fit, vif: pd.Series, additions: pd.DataFrame, cooks: pd.Series) -> list[Flag]:
     """Flags on the formula, rare levels, overlap, curves, interactions, influence and clusters."""
     design = fit.basis.design
-    found = of_design(design, vif) + _additions(design.formula, additions)
-    if len(heavy := cooks[cooks > HIGH_COOKS].sort_values(ascending=False)):
-        found.append(
-            Flag(
-                "influential",
-                f"Influential rows, with a Cook's distance above {HIGH_COOKS}: {some(heavy.index)} "
-                f"(up to {heavy.iloc[0]:,.2f}). Check their values, and report the fit both with "
-                "them and without: ",
-                Setting("drop_rows", [str(row) for row in heavy.index[:7]]),
-                ".",
-            )
-        )
+    added = _additions(design.formula, additions)
+    found = [*of_design(design, vif), *_influence(cooks, bool(added)), *added]
     return found + _clusters(fit.sample, len(fit.coefficients)) + _confined_levels(fit)
 
 
@@ -132,6 +123,19 @@ def _overlap(design: Design, vif: pd.Series) -> list[Flag]:
         f"up to {high.max():,.1f}). Their separate effects are hard to tell apart."
     )
     return [Flag("overlap", text, columns=high.index)]
+
+
+def _influence(cooks: pd.Series, curved: bool) -> list[Flag]:
+    if (heavy := cooks[cooks > HIGH_COOKS].sort_values(ascending=False)).empty:
+        return []
+    first = " first, since one wrong value can pass for a curve or an interaction" if curved else ""
+    text = (
+        f"Influential rows, with a Cook's distance above {HIGH_COOKS}: {some(heavy.index)} (up to "
+        f"{heavy.iloc[0]:,.2f}). Check their values{first}, and report the fit both with them and "
+        "without: "
+    )
+    cure = Setting("drop_rows", [str(row) for row in heavy.index[:MOST_NAMED]])
+    return [Flag("influential", text, cure, ".")]
 
 
 def _additions(formula: Formula, additions: pd.DataFrame) -> list[Flag]:

@@ -1,14 +1,12 @@
 """What the results of linear and logistic regression have in common."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
-from typing import Self, TypeVar
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from manyvars.errors import UserError
-from manyvars.messages import Flag
 from manyvars.methods._glm.completion import complete
 from manyvars.methods._glm.estimates import Estimates
 from manyvars.methods._glm.sample import Sample
@@ -38,7 +36,8 @@ class GeneralisedLinear(Predictor):
     statistics : Series
         The fit as a whole.
     rows : DataFrame
-        Each row's fitted value and influence; after imputation, in the first completed table.
+        Each row's fitted value and influence; after imputation, in the first completed table. A row
+        whose response was imputed has no residual or influence.
     comparison : DataFrame or None
         With several formulas, each model's fit and its test against the one before.
     complete_case : model or None
@@ -140,23 +139,3 @@ class GeneralisedLinear(Predictor):
             return rows
         imputed = self.sample.data.isna().any(axis=1).to_numpy()
         return rows.assign(observed=rows["observed"].where(self.sample.responded), imputed=imputed)
-
-
-_Model = TypeVar("_Model", bound=GeneralisedLinear)
-
-
-def with_complete_cases(sample: Sample, build: Callable[[Sample], _Model]) -> _Model:
-    """Fit the sample and, if it was imputed, its complete rows as well."""
-    model = build(sample)
-    if sample.imputations is None:
-        return model
-    try:
-        complete_rows = replace(sample.complete_cases(), designs=sample.designs[-1:])
-        return replace(model, complete_case=build(complete_rows))
-    except UserError as error:
-        opening = (
-            f"The model cannot be fitted to the {sample.sizes['complete_rows']:,} complete rows "
-            "alone, so there is nothing to check the imputed result against. The reason: "
-        )
-        reason = str(error).partition(". ")[0].rstrip(".")
-        return replace(model, flags=[*model.flags, Flag("no_complete_case", opening, reason, ".")])

@@ -27,10 +27,8 @@ def describe(basis: Basis, rows: pd.DataFrame) -> pd.DataFrame:
     for parts in basis.design.parts:
         single = len(parts) == 1
         level = parts[0].level if single else None
-        bare = single and level is None and parts[0].variable.tree is None
-        values = rows[parts[0].variable.key].to_numpy(float) if bare else np.array([np.nan])
         column = key(tuple(part.variable for part in parts)) if parts else None
-        found.append((column, level, ((values == 0) | (values == 1)).all()))
+        found.append((column, level, single and basis.design.is_indicator(parts[0].variable, rows)))
     table = pd.DataFrame(found, basis.design.names, ["column", "level", "indicator"], dtype=object)
     table = table.assign(mean=basis.centre, sd=basis.scale).astype({"indicator": bool})
     return table[["column", "level", "mean", "sd", "indicator"]]
@@ -49,7 +47,7 @@ def inflation(basis: Basis) -> pd.Series:
 
 def testable(design: Design) -> list[Term]:
     """The terms that no interaction contains, which are those that R's `drop1` tests."""
-    higher = [set(term) for term in design.positions if len(term) > 1]
+    higher = [set(term) for term in design.interactions]
     return [term for term in design.positions if not any(set(term) < other for other in higher)]
 
 

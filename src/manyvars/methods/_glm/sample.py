@@ -72,12 +72,16 @@ class Sample:
         """The number of clusters, or else of rows."""
         return int(self.units.max()) + 1
 
-    @property
+    @cached_property
     def responded(self) -> np.ndarray:
-        """Mark the rows whose response was recorded."""
-        response = self.designs[-1].formula.response
-        assert response is not None
-        return self.data[list(response.columns)].notna().all(axis=1).to_numpy()
+        """Mark the rows whose response was recorded. Only those can bear a model out."""
+        return self.data[list(self.designs[-1].formula.left.columns)].notna().all(axis=1).to_numpy()
+
+    @property
+    def auxiliary(self) -> list[Hashable]:
+        """The columns that informed the imputation, and are not in the model."""
+        used = [] if self.imputations is None else self.imputations.data.columns
+        return [name for name in used if name not in self.data]
 
     @property
     def surveyed(self) -> bool:
@@ -121,28 +125,36 @@ class Sample:
 def prepare(
     x: pd.DataFrame,
     y: pd.Series | None,
+    *,
     formula: str | Sequence[str] | None = None,
     reference: Mapping[Hashable, object] | None = None,
     weights: Column = None,
     clustered_by: Column = None,
     impute: bool = False,
     imputations: int | None = None,
+    auxiliary: Sequence[Hashable] = (),
     seed: int = SEED,
 ) -> Sample:
     """Check the arguments of a regression's `fit`, impute if asked to, and fix the coding."""
     require_names(x)
     named = [given for given in (weights, clustered_by) if isinstance(given, Hashable)]
     weights, clusters = _column(x, weights, "weights"), _column(x, clustered_by, "clustered_by")
+    informing = [_column(x, name, "auxiliary") for name in auxiliary]
     texts = [formula] if isinstance(formula, str) else list(formula or [])
-    data, formulas = _formulas(x.drop(columns=[n for n in named if n in x]), y, texts)
+    data, formulas = _formulas(
+        x.drop(columns=[n for n in (*named, *auxiliary) if n in x]), y, texts
+    )
     _check_survey(weights, clusters, len(data))
-    if imputations is not None and not impute:
+    if (imputations is not None or informing) and not impute:
         cure = " has no effect without ", Setting("impute", True), "."
-        raise UserError(Setting("imputations"), *cure, code="needs_option")
+        raise UserError(
+            Setting("auxiliary" if informing else "imputations"), *cure, code="needs_option"
+        )
     require_rows(data, len(formulas[-1].terms) + 2, "this regression")
     completed = None
     if impute and data.isna().any(axis=None):
-        completed = complete(data, formulas[-1], seed, imputations, weights, clusters)
+        known = pd.concat([data, *informing], axis=1)
+        completed = complete(known, formulas[-1], seed, imputations, weights, clusters)
     first = data if completed is None else next(iter(completed))
     largest = learn(formulas[-1], first, reference=reference)
     smaller = [alike(one, largest, first) for one in formulas[:-1]]

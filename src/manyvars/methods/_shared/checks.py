@@ -139,5 +139,5 @@ def require_full_rank(
             f"Column '{names[j]}' is collinear{where}: it can be computed exactly from {others}. "
             "Leave one of these columns out.",
             code="collinear",
-            columns=[names[j]],
+            columns=[own],
         )

@@ -95,7 +95,8 @@ def gram(q: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Return `q.T @ diag(weights) @ q` without a second copy of `q`."""
     total = np.zeros((q.shape[1],) * 2)
     for rows in blocks(len(q)):
-        total += (q[rows].T * weights[rows]) @ q[rows]
+        rooted = q[rows].T * np.sqrt(weights[rows])
+        total += rooted @ rooted.T  # NumPy sees the symmetry, which halves the work
     return total
 
 

@@ -42,6 +42,12 @@ class Formula:
     typed: bool = True
 
     @property
+    def left(self) -> Variable:
+        """The response of a formula that is known to have one."""
+        assert self.response is not None
+        return self.response
+
+    @property
     def variables(self) -> list[Variable]:
         """The distinct variables of the right side."""
         return list(dict.fromkeys(variable for term in self.terms for variable in term))

@@ -7,7 +7,7 @@ interaction lacks a main effect. They are written in place, so a large table is 
 import itertools
 import math
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from manyvars.methods._shared.columns import categories, is_number
 from manyvars.methods._shared.wording import some
 from manyvars.methods.design.formula import Formula, Term
 from manyvars.methods.design.inverse import invert
-from manyvars.methods.design.variables import State, Variable
+from manyvars.methods.design.variables import LOGARITHMS, State, Variable
 
 INTERCEPT = "(Intercept)"
 MOST_LEVELS = 200
@@ -55,12 +55,15 @@ class Design:
         The rows in each level of each categorical variable, with the reference level first.
     state : dict
         What `scale`, `poly` and their like learnt from the first rows.
+    logged : mapping
+        The columns that came as natural logarithms, each with the label that it had before.
     """
 
     formula: Formula
     parts: list[tuple[Part, ...]]
     counts: dict[Variable, pd.Series]
     state: State
+    logged: Mapping[Hashable, str] = field(default_factory=dict)
 
     @cached_property
     def names(self) -> pd.Index:
@@ -81,6 +84,11 @@ class Design:
             if parts:
                 found.setdefault(tuple(part.variable for part in parts), []).append(position)
         return found
+
+    @property
+    def interactions(self) -> list[Term]:
+        """The terms of several variables."""
+        return [term for term in self.positions if len(term) > 1]
 
     @property
     def slopes(self) -> slice:
@@ -106,16 +114,44 @@ class Design:
 
     def response(self, rows: pd.DataFrame) -> pd.Series:
         """The left side of the formula in these rows."""
-        assert self.formula.response is not None
-        values = self.formula.response.evaluate(rows, self.state)
+        values = self.formula.left.evaluate(rows, self.state)
         if not isinstance(values, pd.Series):
-            raise UserError(f"The response '{self.formula.response.name}' is not one column.")
+            raise UserError(f"The response '{self.formula.left.name}' is not one column.")
         return values
+
+    def is_indicator(self, variable: Variable, rows: pd.DataFrame) -> bool:
+        """Whether a variable is a numeric column of 0s and 1s."""
+        if variable.tree is not None or variable in self.counts:
+            return False
+        values = rows[variable.key].to_numpy(float)
+        return bool(((values == 0) | (values == 1)).all())
+
+    def is_logarithm(self, variable: Variable) -> bool:
+        """Whether a variable is the logarithm of a column as it was recorded."""
+        if variable.columns[0] in self.logged:
+            return variable.tree is None
+        return variable.function in LOGARITHMS
+
+    @property
+    def has_own_units(self) -> bool:
+        """Whether the response was transformed, in a way that can be undone."""
+        left = self.formula.left
+        transformed = left.tree is not None or left.key in self.logged
+        return transformed and self.own_units(np.ones(1)) is not None
 
     def own_units(self, values: np.ndarray) -> np.ndarray | None:
         """Undo the response's transformation, or return None if that cannot be done."""
-        assert self.formula.response is not None
-        return invert(self.formula.response, values, self.state)
+        own = invert(self.formula.left, values, self.state)
+        logged = self.formula.left.columns[0] in self.logged
+        return np.exp(own) if logged and own is not None else own
+
+    def in_own_units(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A prediction and one or two pairs of limits, with any transformation undone."""
+        if not self.has_own_units:
+            return table
+        own = np.array(self.own_units(table.to_numpy()))
+        own[:, 1:3], own[:, 3:] = np.sort(own[:, 1:3]), np.sort(own[:, 3:])  # 1/y swaps the limits
+        return pd.DataFrame(own, table.index, table.columns)
 
     def _coded(self, variable: Variable, rows: pd.DataFrame) -> np.ndarray:
         """A category's codes, or a number's values as a matrix."""

@@ -15,10 +15,11 @@ import pandas as pd
 
 from manyvars.errors import UserError, suggestion
 from manyvars.methods._shared.wording import some
-from manyvars.methods.design.tokens import Token, spelt
+from manyvars.methods.design.tokens import Token, quoted, spelt
 
 MOST_TOKENS = 200
 MOST_DEGREE = 10
+LOGARITHMS = ("log", "log2", "log10")
 # What a call learnt from the first rows, such as the mean that `scale` subtracts.
 State = dict[Hashable, dict]
 
@@ -113,6 +114,11 @@ class Variable:
             case ast.Call(func=ast.Name(id=name), args=[ast.Name(), *_]):
                 return name
         return None
+
+    @property
+    def spelt(self) -> str:
+        """As it is typed in a formula."""
+        return quoted(self.key) if self.tree is None else self.name
 
     @property
     def keeps_levels(self) -> bool:

@@ -79,10 +79,16 @@ def match(donors: np.ndarray, recipients: np.ndarray, random: np.random.Generato
     # The k nearest are neighbours in rank, and their run moves up at each of these midpoints.
     first = np.searchsorted((ranked[:-k] + ranked[k:]) / 2, recipients)
     chosen = first + random.integers(k, size=len(recipients))
-    if (ranked[1:] == ranked[:-1]).any():
+    if len(tied := np.flatnonzero(ranked[1:] == ranked[:-1])):
         # Any donor of a tie may serve. Random weights (a Bayesian bootstrap) carry the
         # uncertainty that the drawn coefficients cannot when predictions take few values.
         edges = np.concatenate([[0], random.exponential(size=len(donors)).cumsum()])
-        low, high = (edges[ranked.searchsorted(ranked[chosen], side)] for side in ("left", "right"))
-        chosen = edges[:-1].searchsorted(random.uniform(low, high), "right") - 1
+        lots, at = (
+            random.random(len(chosen)),
+            np.isin(chosen, np.concatenate([tied, tied + 1]), kind="table"),
+        )
+        low, high = (
+            edges[ranked.searchsorted(ranked[chosen[at]], side)] for side in ("left", "right")
+        )
+        chosen[at] = edges[:-1].searchsorted(low + (high - low) * lots[at], "right") - 1
     return order[chosen]

@@ -10,6 +10,10 @@ import numpy as np
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.design import gram
 
+_NEWTON_STEPS = 50
+_HALVINGS = 60  # of a step that overshoots
+_PROFILE_STEPS = 15
+
 
 @dataclass(frozen=True)
 class Maximum:
@@ -49,24 +53,37 @@ def maximise(
     counted = np.ones(len(y)) if counted is None else counted
     coefficients = np.zeros(basis.shape[1]) if start is None else start
     free = np.eye(basis.shape[1]) if free is None else free
-    log_odds, sign = basis @ coefficients, 2 * y - 1
-    deviance = counted @ deviances(log_odds, y)
-    for _ in range(50):
-        missed = probabilities(-sign * log_odds)
-        information = gram(basis, counted * missed * (1 - missed))
-        score = (counted * sign * missed) @ basis
+    deviance, score, information = _expand(basis, y, counted, coefficients)
+    for _ in range(_NEWTON_STEPS):
         move, _, rank, _ = np.linalg.lstsq(free.T @ information @ free, score @ free, rcond=1e-14)
         step = free @ move
-        change = basis @ step
-        if (np.abs(change) < tolerance * (1 + np.abs(log_odds))).all():
+        if all(
+            (
+                np.abs(basis[rows] @ step) < tolerance * (1 + np.abs(basis[rows] @ coefficients))
+            ).all()
+            for rows in blocks(len(y))
+        ):
             return Maximum(coefficients + step, deviance, information, rank == len(move))
-        for length in 0.5 ** np.arange(60):
-            trial = counted @ deviances(log_odds + length * change, y)
+        for length in 0.5 ** np.arange(_HALVINGS):
+            trial, score, information = _expand(basis, y, counted, coefficients + length * step)
             if trial <= deviance * (1 + 1e-12):
                 break
-        coefficients, log_odds = coefficients + length * step, log_odds + length * change
-        deviance = trial
+        coefficients, deviance = coefficients + length * step, trial
     return Maximum(coefficients, deviance, information, False)
+
+
+def _expand(
+    basis: np.ndarray, y: np.ndarray, counted: np.ndarray, point: np.ndarray
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """The deviance, the score and the information at one point."""
+    deviance, score, information = 0.0, np.zeros(len(point)), np.zeros((len(point), len(point)))
+    for rows in blocks(len(y)):
+        log_odds, sign, w = basis[rows] @ point, 2 * y[rows] - 1, counted[rows]
+        missed = probabilities(-sign * log_odds)  # keeps its digits where 1 - p would not
+        deviance += w @ deviances(log_odds, y[rows])
+        score += (w * sign * missed) @ basis[rows]
+        information += gram(basis[rows], w * missed * (1 - missed))
+    return deviance, score, information
 
 
 def profile_limits(
@@ -83,7 +100,7 @@ def profile_limits(
     paths = covariance @ outward
     points = best.coefficients[:, None] + z * paths  # the Wald limits
     unsettled = np.arange(points.shape[1])
-    for _ in range(15):
+    for _ in range(_PROFILE_STEPS):
         deviance, score = _evaluate(basis, y, points[:, unsettled])
         uphill = covariance @ score
         room = best.deviance + z**2 - deviance + (score * uphill).sum(axis=0)

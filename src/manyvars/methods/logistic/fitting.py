@@ -9,14 +9,12 @@ import pandas as pd
 from scipy import special
 
 from manyvars.errors import UserError
-from manyvars.messages import Flag
-from manyvars.methods._glm import additions, codes, flags, nested, predictors
+from manyvars.methods._glm import assembly, nested, predictors
 from manyvars.methods._glm.estimates import Estimates
-from manyvars.methods._glm.fits import Fit, combined, fit_each, without_rows
+from manyvars.methods._glm.fits import Fit, combined, fit_each
 from manyvars.methods._glm.folds import FOLDS
-from manyvars.methods._glm.model import with_complete_cases
 from manyvars.methods._glm.sample import Column, Sample, prepare
-from manyvars.methods.logistic import binomial, likelihood, validation
+from manyvars.methods.logistic import binomial, flags, likelihood, validation
 from manyvars.methods.logistic.model import Logistic
 from manyvars.methods.logistic.probabilities import called
 from manyvars.methods.model import SEED
@@ -33,6 +31,7 @@ def fit(
     clustered_by: Column = None,
     impute: bool = False,
     imputations: int | None = None,
+    auxiliary: Sequence[Hashable] = (),
     seed: int = SEED,
 ) -> Logistic:
     """Model the odds of an event, with 95% profile intervals and ten-fold cross-validation.
@@ -45,7 +44,7 @@ def fit(
         The response, with two values, unless a formula names it among the columns of `x`.
     event : object, optional
         The value whose odds are modelled. By default it is the later of the two.
-    formula, reference, weights, clustered_by, impute, imputations : optional
+    formula, reference, weights, clustered_by, impute, imputations, auxiliary : optional
         As for `regression.fit`. Cross-validation keeps each cluster whole.
     seed : int, default 1
         For the folds and the imputations.
@@ -54,8 +53,19 @@ def fit(
     -------
     Logistic
     """
-    sample = prepare(x, y, formula, reference, weights, clustered_by, impute, imputations, seed)
-    return with_complete_cases(sample, partial(_model, _outcomes(sample, event)))
+    sample = prepare(
+        x,
+        y,
+        formula=formula,
+        reference=reference,
+        weights=weights,
+        clustered_by=clustered_by,
+        impute=impute,
+        imputations=imputations,
+        auxiliary=auxiliary,
+        seed=seed,
+    )
+    return assembly.fitted(sample, partial(_model, _outcomes(sample, event)))
 
 
 def profile_intervals(model: Any, level: float = 0.95) -> pd.DataFrame:
@@ -127,56 +137,50 @@ def _outcomes(sample: Sample, event: object) -> pd.Index:
 
 def _maximum(x: pd.DataFrame, y: pd.Series) -> Fit:
     sample = prepare(x, y)
-    return fit_each(sample, sample.designs[0], partial(likelihood.solve, _outcomes(sample, None)))[
-        0
-    ]
+    solve = partial(likelihood.solve, _outcomes(sample, None))
+    return fit_each(sample, sample.designs[0], solve)[0]
 
 
 def _model(outcomes: pd.Index, sample: Sample) -> Logistic:
     solve = partial(likelihood.solve, outcomes)
     fits = fit_each(sample, sample.designs[-1], solve)
-    first, basis, estimates = fits[0], fits[0].basis, combined(fits)
-    coefficients, rows = likelihood.coefficients(fits), _rows(first)
+    first, estimates = fits[0], combined(fits)
+    rows = _rows(first)
     statistics = _statistics(fits, estimates, rows)
-    tried = additions.tests(fits)
-    columns = _ratio_tests(first) if sample.plain else predictors.wald_tests(basis, estimates)
-    curved = [variable.key for (variable,) in flags.clear(tried, "square")["variables"]]
-    columns = columns.assign(vif=predictors.inflation(basis), curved=columns.index.isin(curved))
-    found = codes.flags(fits, solve, coefficients, tried)
-    found += flags.shared(first, columns["vif"], tried, rows["cooks"])
-    return Logistic(
-        outcomes=outcomes,
-        coefficients=coefficients,
-        terms=predictors.describe(basis, first.rows),
-        columns=columns,
-        additions=tried,
-        statistics=statistics,
+    fields = assembly.shared_fields(
+        fits,
+        solve,
+        coefficients=likelihood.coefficients(fits),
+        tests=_ratio_tests(first)
+        if sample.plain
+        else predictors.wald_tests(first.basis, estimates),
         rows=rows,
+        own_flags=flags.own(first, statistics, outcomes),
+    )
+    return Logistic(
+        **fields,
+        outcomes=outcomes,
+        statistics=statistics,
         comparison=nested.compare(fits, solve, likelihood.measures),
-        sample=sample,
-        basis=without_rows(basis),
         estimates=estimates,
-        flags=found + _flags(statistics) + flags.imputed(sample, coefficients),
     )
 
 
 def _rows(fit: Fit) -> pd.DataFrame:
-    leverage, w = fit.leverage, fit.sample.w
-    pearson = np.divide(
-        (w * fit.residuals) ** 2, fit.working, out=np.zeros(len(w)), where=fit.working > 0
-    )
+    leverage, recorded = fit.leverage, np.where(fit.sample.responded, 1, np.nan)
+    pearson = fit.weighted_residuals**2 / np.where(fit.working > 0, fit.working, np.inf)
     columns = {
         "event": fit.y,
         "probability": special.expit(fit.basis.q @ fit.coefficients),
         "held_out": validation.held_out(fit, FOLDS, np.random.default_rng(fit.sample.seed)),
-        "cooks": pearson * leverage / (1 - leverage) ** 2 / len(fit.coefficients),
+        "cooks": recorded * pearson * leverage / (1 - leverage) ** 2 / len(fit.coefficients),
     }
     return pd.DataFrame(columns, fit.rows.index)
 
 
 def _statistics(fits: list[Fit], estimates: Estimates, rows: pd.DataFrame) -> pd.Series:
     first, sample = fits[0], fits[0].sample
-    y, w, held_out = first.y, sample.w, rows["held_out"].to_numpy()
+    y, w, held_out = first.y, sample.w * sample.responded, rows["held_out"].to_numpy()
     found = {"n": len(y), **likelihood.measures(fits)}
     slopes = range(len(first.coefficients))[first.basis.design.slopes]
     if sample.plain:
@@ -188,7 +192,7 @@ def _statistics(fits: list[Fit], estimates: Estimates, rows: pd.DataFrame) -> pd
     share = np.average(y, weights=w)
     found |= {
         "training_error": np.average(called(rows["probability"]) != y, weights=w),
-        "events": y.sum(),
+        "events": y[sample.responded].sum(),
         "df_model": len(slopes),
         **test,
         "majority_error": min(share, 1 - share),
@@ -210,21 +214,3 @@ def _ratio_tests(fit: Fit) -> pd.DataFrame:
             rise = max(rise - fit.deviance, 0)
         rows.append((len(places), rise, special.chdtrc(len(places), rise)))
     return pd.DataFrame(rows, predictors.keys(basis.design), ["df", "chi_square", "p_value"])
-
-
-def _flags(statistics: pd.Series) -> list[Flag]:
-    found = []
-    n, events, slopes = statistics[["n", "events", "df_model"]]
-    if (rarer := round(min(events, n - events))) < flags.ROWS_PER_SLOPE * slopes:
-        text = (
-            f"The rarer outcome has only {rarer:,} rows, or {rarer / slopes:.1f} for each slope. "
-            f"With fewer than about {flags.ROWS_PER_SLOPE}, odds ratios tend to be exaggerated."
-        )
-        found.append(Flag("few_events", text))
-    if statistics["cv_error"] >= statistics["majority_error"] - 1e-12:
-        text = (
-            "At a threshold of 0.5, the model classifies held-out rows no better than always "
-            "guessing the commoner outcome. Its odds ratios and probabilities may still be useful."
-        )
-        found.append(Flag("no_better_than_guessing", text))
-    return found

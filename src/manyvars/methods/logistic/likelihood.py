@@ -66,7 +66,8 @@ def solve(outcomes: pd.Index, sample: Sample, rows: pd.DataFrame, basis: Basis) 
         raise UserError(f"The response is '{outcomes[int(y[0])]}' in all of these rows.")
     if rows is sample.tables[0]:
         separation.require_overlap(basis.design, rows, y, outcomes)
-    best = binomial.maximise(basis.q, y, counted=sample.w)
+    flat = special.logit(y.mean()) * basis.q.sum(axis=0)  # the same odds in every row
+    best = binomial.maximise(basis.q, y, flat, sample.w)
     separation.require_maximum(basis, y, best)
     probability = special.expit(basis.q @ best.coefficients)
     working = sample.w * probability * (1 - probability)
@@ -106,11 +107,12 @@ def measures(fits: list[Fit]) -> dict[str, float]:
 
 
 def area(fit: Fit, probability: np.ndarray) -> tuple[float, float]:
-    """The AUC and DeLong's variance of it, with the rows of a cluster taken together."""
-    auc, scores = auc_scores(fit.y, probability, fit.sample.w)
+    """The AUC of the recorded outcomes and DeLong's variance of it, a cluster's rows together."""
+    seen = fit.sample.responded
+    auc, scores = auc_scores(fit.y, probability, fit.sample.w * seen)
     if fit.sample.surveyed:
         return auc, fit.sample.meat(scores[:, None]).item()
-    groups = scores[fit.y == 0], scores[fit.y == 1]
+    groups = scores[seen & (fit.y == 0)], scores[seen & (fit.y == 1)]
     return auc, sum(group @ group * len(group) / max(len(group) - 1, 1) for group in groups)
 
 

@@ -94,12 +94,7 @@ class Logistic(GeneralisedLinear):
 
     def descriptives(self) -> pd.DataFrame:
         """Describe the predictors by `outcome`: `mean` and `sd`, or each `level`'s `share`."""
-        groups = {
-            level_text(outcome): self.sample.responded & (self.rows["event"] == code).to_numpy()
-            for code, outcome in enumerate(self.outcomes)
-        }
-        tables = {k: descriptives.describe(self.sample, self.inputs, v) for k, v in groups.items()}
-        return pd.concat(tables, names=["outcome"]).reset_index("outcome").reset_index(drop=True)
+        return self._descriptives.copy()
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Give the results as tables, by the names of their CSV files."""
@@ -117,21 +112,27 @@ class Logistic(GeneralisedLinear):
             "predictions": by_row(self._by_row(rows)),
         }
 
+    @cached_property
+    def recorded(self) -> pd.DataFrame:
+        """The `rows` whose outcome was recorded, and not imputed."""
+        return self.rows[self.sample.responded]
+
     @property
     def weights(self) -> np.ndarray | None:
-        """Each row's weight, scaled to a mean of 1, if there are weights."""
-        return None if self.sample.weights is None else self.sample.w
+        """The weights of those rows, scaled to a mean of 1, if there are weights."""
+        w = self.sample.w[self.sample.responded]
+        return None if self.sample.weights is None else w / w.mean()
 
     @cached_property
     def thresholds(self) -> pd.DataFrame:
         """The cross-validated confusion table and its rates, at each threshold."""
-        return thresholds(self.rows["event"], self.rows["held_out"], weights=self.weights)
+        return thresholds(self.recorded["event"], self.recorded["held_out"], weights=self.weights)
 
     @cached_property
     def calibration(self) -> pd.DataFrame:
         """The cross-validated predictions against the observed shares, in up to ten bins."""
-        bins = min(10, max(2, len(self.rows) // ROWS_PER_BIN))
-        return calibration(self.rows["event"], self.rows["held_out"], bins, weights=self.weights)
+        rows, bins = self.recorded, min(10, max(2, len(self.recorded) // ROWS_PER_BIN))
+        return calibration(rows["event"], rows["held_out"], bins, weights=self.weights)
 
     @property
     def predictions_note(self) -> str:
@@ -142,6 +143,15 @@ class Logistic(GeneralisedLinear):
     def typical(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Give the probability and its limits, for rows that are already coded."""
         return self._predictions(rows)
+
+    @cached_property
+    def _descriptives(self) -> pd.DataFrame:
+        groups = {
+            level_text(outcome): self.sample.responded & (self.rows["event"] == code).to_numpy()
+            for code, outcome in enumerate(self.outcomes)
+        }
+        tables = {k: descriptives.describe(self.sample, self.inputs, v) for k, v in groups.items()}
+        return pd.concat(tables, names=["outcome"]).reset_index("outcome").reset_index(drop=True)
 
     def _predictions(self, x: pd.DataFrame) -> pd.DataFrame:
         log_odds, each = self._linear_predictor(x)

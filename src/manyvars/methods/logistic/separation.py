@@ -73,6 +73,7 @@ def require_maximum(basis: Basis, y: np.ndarray, best: Maximum) -> None:
         f"{cause} foretells the response of some or all rows without error. With such separation "
         f"the odds ratios have no finite estimates. Leave {cure} out, or use more rows.",
         code="separation",
+        columns=dict.fromkeys(name for term in needed for v in term for name in v.columns),
     )
 
 

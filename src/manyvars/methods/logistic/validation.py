@@ -9,7 +9,7 @@ from manyvars.methods._shared.rows import blocks
 from manyvars.methods.design import gram
 from manyvars.methods.logistic import binomial
 
-_STEPS = 8
+_STEPS = 20
 _SETTLED = 1e-14  # the expected size of the next step, in squared standard errors
 
 
@@ -25,7 +25,7 @@ def held_out(fit: Fit, folds: int, random: np.random.Generator) -> np.ndarray:
     parts = [q[rows] for rows in members]
     lost = [gram(part, fit.working[rows]) for part, rows in zip(parts, members, strict=True)]
     inverses = np.linalg.inv(fit.information * (1 + 1e-9) - np.array(lost))
-    weighted = w * fit.residuals
+    weighted = fit.weighted_residuals
     scores = -np.array([weighted[rows] @ part for part, rows in zip(parts, members, strict=True)])
     points = np.tile(fit.coefficients, (len(members), 1))
     unsettled, before = np.arange(len(members)), np.zeros(len(members))

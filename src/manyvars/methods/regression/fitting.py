@@ -5,12 +5,10 @@ from collections.abc import Hashable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from manyvars.methods._glm import additions, codes, nested, predictors
-from manyvars.methods._glm import flags as shared_flags
+from manyvars.methods._glm import assembly, nested, predictors
 from manyvars.methods._glm.descriptives import weighted_sd
 from manyvars.methods._glm.estimates import Estimates
-from manyvars.methods._glm.fits import Fit, coefficient_table, combined, fit_each, without_rows
-from manyvars.methods._glm.model import with_complete_cases
+from manyvars.methods._glm.fits import Fit, coefficient_table, combined, fit_each
 from manyvars.methods._glm.sample import Column, Sample, prepare
 from manyvars.methods._shared.checks import require_rows
 from manyvars.methods.design import additive, learn, orthogonalise
@@ -29,6 +27,7 @@ def fit(
     clustered_by: Column = None,
     impute: bool = False,
     imputations: int | None = None,
+    auxiliary: Sequence[Hashable] = (),
     seed: int = SEED,
 ) -> Regression:
     """Regress `y` on the columns of `x` by least squares, with 95% intervals.
@@ -51,6 +50,8 @@ def fit(
         Whether to keep incomplete rows, by multiple imputation and Rubin's rules.
     imputations : int, optional
         How many: by default from 100 for a small table to 20 for a large one.
+    auxiliary : list of str, optional
+        Columns of `x` that help to impute the others, and stay out of the model.
     seed : int, default 1
         For the imputations, and for the folds that validate a clustered model.
 
@@ -58,8 +59,19 @@ def fit(
     -------
     Regression
     """
-    sample = prepare(x, y, formula, reference, weights, clustered_by, impute, imputations, seed)
-    return with_complete_cases(sample, _model)
+    sample = prepare(
+        x,
+        y,
+        formula=formula,
+        reference=reference,
+        weights=weights,
+        clustered_by=clustered_by,
+        impute=impute,
+        imputations=imputations,
+        auxiliary=auxiliary,
+        seed=seed,
+    )
+    return assembly.fitted(sample, _model)
 
 
 def vif(x: pd.DataFrame) -> pd.Series:
@@ -93,13 +105,18 @@ def _model(sample: Sample) -> Regression:
     change = (robust["std_error"] / coefficients["std_error"] - 1).abs().iloc[slopes].max()
     uneven = bool(change > flags.UNEVEN_CHANGE and statistics["breusch_pagan_p"] < flags.UNEVEN_P)
 
-    tried = additions.tests(fits)
-    curved = [variable.key for (variable,) in shared_flags.clear(tried, "square")["variables"]]
-    columns = predictors.wald_tests(basis, estimates).assign(vif=predictors.inflation(basis))
-    columns["curved"] = columns.index.isin(curved)
+    fields = assembly.shared_fields(
+        fits,
+        squares.solve,
+        coefficients=coefficients,
+        tests=predictors.wald_tests(basis, estimates),
+        rows=rows,
+        own_flags=flags.own(first, statistics, rows, uneven),
+        uneven=uneven,
+    )
     if uneven:
         tests = predictors.wald_tests(basis, robust_estimates)[["f", "p_value"]]
-        columns = columns.join(tests.add_prefix("robust_"))
+        fields["columns"] = fields["columns"].join(tests.add_prefix("robust_"))
         overall = robust_estimates.part(range(len(coefficients))[slopes]).test()
         for name in ("f", "df_error", "p_value"):
             statistics[f"robust_{name}"] = getattr(overall, name)
@@ -107,27 +124,17 @@ def _model(sample: Sample) -> Regression:
     comparison = nested.compare(fits, squares.solve, squares.measures, _hc3 if uneven else None)
     if comparison is not None:
         comparison["r_squared_change"] = comparison["r_squared"].diff()
-    found = flags.own(first, statistics, rows, uneven)
-    found += codes.flags(fits, squares.solve, coefficients, tried)
-    found += shared_flags.shared(first, columns["vif"], tried, rows["cooks"])
     chosen = (robust if uneven else coefficients)[predictors.LIMITS]
     return Regression(
-        coefficients=coefficients,
+        **fields,
         robust=robust,
         uneven=uneven,
         standardised=chosen.mul(_sd_ratios(fits), axis=0).iloc[slopes],
-        terms=predictors.describe(basis, first.rows),
-        columns=columns,
-        additions=tried,
         statistics=statistics,
-        rows=rows,
-        observed=basis.design.response(first.rows).astype(float),
+        observed=basis.design.response(first.rows).astype(float).where(sample.responded),
         comparison=comparison,
-        sample=sample,
-        basis=without_rows(basis),
         estimates=estimates,
         preferred=robust_estimates if uneven else estimates,
-        flags=found + shared_flags.imputed(sample, coefficients),
     )
 
 
@@ -150,7 +157,7 @@ def _statistics(fits: list[Fit], estimates: Estimates, rows: pd.DataFrame) -> pd
         "p_value": overall.p_value,
         **measures,
         **squares.held_out_errors(first),
-        "skewness": squares.skewness(first.residuals),
+        "skewness": squares.skewness(first.residuals[first.sample.responded]),
         "breusch_pagan_p": squares.breusch_pagan(first),
         "df_error": overall.df_error,
     }

@@ -9,7 +9,7 @@ from manyvars.methods._glm.fits import Fit
 from manyvars.methods._glm.flags import ROWS_PER_SLOPE
 from manyvars.methods._glm.sample import alike
 from manyvars.methods._shared.wording import some
-from manyvars.methods.design import orthogonalise, parse, quoted
+from manyvars.methods.design import orthogonalise, parse
 from manyvars.methods.regression.squares import skewness, solve
 
 UNEVEN_P = 0.01  # the Breusch–Pagan test must pass this, and HC3 must move
@@ -38,7 +38,7 @@ def own(fit: Fit, statistics: pd.Series, rows: pd.DataFrame, uneven: bool) -> li
             f"{ROWS_PER_SLOPE}, the model tends to fit these rows much better than new ones."
         )
         found.append(Flag("few_rows", text))
-    if len(alone := rows.index[rows["standardised"].isna()]):
+    if len(alone := rows.index[rows["standardised"].isna() & rows["residuals"].notna()]):
         text = (
             f"Some rows decide a coefficient on their own (leverage 1): {some(alone)}. "
             "The residual plots and the leave-one-out error leave them out."
@@ -63,20 +63,19 @@ def own(fit: Fit, statistics: pd.Series, rows: pd.DataFrame, uneven: bool) -> li
 
 
 def like_counts(y: np.ndarray) -> bool:
-    """Whether these are whole numbers that trail off upwards from zero."""
-    return bool(y.min() == 0 and (y % 1 == 0).all() and skewness(y) > COUNT_SKEWNESS)
+    """Whether these are whole numbers that trail off upwards from zero. Amounts skip 1."""
+    return bool(
+        y.min() == 0 and (y == 1).any() and (y % 1 == 0).all() and skewness(y) > COUNT_SKEWNESS
+    )
 
 
 def _response(fit: Fit) -> list[Flag]:
     """Name the method that suits a response of two values, a few grades, or small counts."""
-    response, y = fit.basis.design.formula.response, fit.y
-    assert response is not None
+    response, y = fit.basis.design.formula.left, fit.y
     values, whole = len(pd.unique(y)), (y % 1 == 0).all()
     if values == 2:
-        code, text = (
-            "binary_response",
-            "has only two values. The method 'logistic' suits it better.",
-        )
+        code = "binary_response"
+        text = "has only two values. The method 'logistic' suits it better."
     elif like_counts(y):
         code = "count_response"
         text = (
@@ -100,8 +99,8 @@ def _logarithms(fit: Fit) -> list[Flag]:
     """Advise logarithms only if they can be taken, and only once they are seen to fit better."""
     design, rows = fit.basis.design, fit.rows
     formula = design.formula
-    bare = formula.response and all(v.tree is None for v in (formula.response, *formula.variables))
-    if not (formula.response and bare and fit.y.min() > 0 and len(design.parts) <= MOST_LOGGED):
+    bare = all(v.tree is None for v in (formula.left, *formula.variables))
+    if not (bare and fit.y.min() > 0 and len(design.parts) <= MOST_LOGGED):
         return []
     numbers = {v: rows[v.key].to_numpy(float) for v in formula.variables if v not in design.counts}
     skewed = [
@@ -111,11 +110,9 @@ def _logarithms(fit: Fit) -> list[Flag]:
     ]
     w, gains = fit.sample.w, {}
     for logged in [[], skewed][: 1 + bool(skewed)]:
-        spelt = {
-            v: f"log({quoted(v.key)})" if v in logged else quoted(v.key) for v in formula.variables
-        }
+        spelt = {v: f"log({v.spelt})" if v in logged else v.spelt for v in formula.variables}
         right = " + ".join(":".join(spelt[v] for v in term) for term in formula.terms)
-        text = f"log({quoted(formula.response.key)}) ~ {right}{'' if formula.intercept else ' - 1'}"
+        text = f"log({formula.left.spelt}) ~ {right}{'' if formula.intercept else ' - 1'}"
         try:
             basis = orthogonalise(alike(parse(text, rows.columns), design, rows), rows)
             rss = solve(fit.sample, rows, basis).deviance
@@ -130,6 +127,4 @@ def _logarithms(fit: Fit) -> list[Flag]:
         f"Logarithms suit these data much better: the log-likelihood rises by {gains[best]:,.0f}, "
         "with no more coefficients. Effects are then ratios, not differences. Try this first: "
     )
-    return [
-        Flag("logarithms", text, Setting("formula", best), ".", columns=formula.response.columns)
-    ]
+    return [Flag("logarithms", text, Setting("formula", best), ".", columns=formula.left.columns)]

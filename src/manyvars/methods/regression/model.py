@@ -1,6 +1,7 @@
 """The result of a linear regression."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,7 @@ class Regression(GeneralisedLinear):
     rows : DataFrame
         `fitted`, `residuals`, `standardised`, `leverage` and `cooks`.
     observed : Series
-        The left side of the formula.
+        The left side of the formula, where it was recorded.
     comparison : DataFrame or None
         With several formulas: each model's R², its change, and the F test of that.
     complete_case : Regression or None
@@ -75,7 +76,7 @@ class Regression(GeneralisedLinear):
 
     def correlations(self) -> pd.DataFrame:
         """Give the correlations of the response and the numeric predictors, up to 100 of them."""
-        return descriptives.correlations(self.sample, self._described)
+        return self._correlations.copy()
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Give the results as tables, by the names of their CSV files."""
@@ -91,16 +92,16 @@ class Regression(GeneralisedLinear):
     def typical(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Give the fitted value and its limits in the response's own units, for coded rows."""
         mean = self.linear(self.design.matrix(rows), self.preferred)
-        table = mean[predictors.LIMITS].rename(columns={"estimate": "predicted"})
-        return table if (own := self._in_own_units(table)) is None else own
+        return self.design.in_own_units(
+            mean[predictors.LIMITS].rename(columns={"estimate": "predicted"})
+        )
 
     @property
     def predictions_note(self) -> str:
         """A sentence of Markdown on what the results for new rows are."""
-        assert self.design.formula.response is not None
-        response, units = self.design.formula.response, ""
-        name = response.name
-        if self._in_own_units(pd.DataFrame([[1.0]])) is not None:
+        response = self.design.formula.left
+        name, units = response.name, ""
+        if self.design.has_own_units:
             name, units = str(response.columns[0]), " These are in the data's own units."
         return (
             f"Each has its predicted {literal(name)}, a 95% interval for the typical value of such "
@@ -110,15 +111,18 @@ class Regression(GeneralisedLinear):
     @property
     def shown_predictions(self) -> dict[str, str]:
         """The columns of `predictions` that a report shows, with their headers."""
-        prefix = "" if self._in_own_units(pd.DataFrame([[1.0]])) is None else "original_"
+        prefix = "original_" if self.design.has_own_units else ""
         headers = {"predicted": "Predicted", "conf_low": "Typical, from", "conf_high": "to"}
         headers |= {"pred_low": "This row, from", "pred_high": "to"}
         return {prefix + name: header for name, header in headers.items()}
 
     @property
     def _described(self) -> list:
-        assert self.design.formula.response is not None
-        return list(dict.fromkeys([*self.design.formula.response.columns, *self.inputs]))
+        return list(dict.fromkeys([*self.design.formula.left.columns, *self.inputs]))
+
+    @cached_property
+    def _correlations(self) -> pd.DataFrame:
+        return descriptives.correlations(self.sample, self._described)
 
     def _predictions(self, x: pd.DataFrame) -> pd.DataFrame:
         mean = self._linear_predictor(x)[0]
@@ -128,14 +132,6 @@ class Regression(GeneralisedLinear):
         table = table.assign(
             pred_low=mean["estimate"] - margin, pred_high=mean["estimate"] + margin
         )
-        if (own := self._in_own_units(table)) is None:
+        if not self.design.has_own_units:
             return table
-        return table.join(own.add_prefix("original_"))
-
-    def _in_own_units(self, table: pd.DataFrame) -> pd.DataFrame | None:
-        """A prediction and pairs of limits with the response's transformation undone, if any."""
-        response, own = self.design.formula.response, self.design.own_units(table.to_numpy())
-        if own is None or response is None or response.tree is None:
-            return None
-        own[:, 1:3], own[:, 3:] = np.sort(own[:, 1:3]), np.sort(own[:, 3:])  # 1/y swaps the limits
-        return pd.DataFrame(own, columns=table.columns)
+        return table.join(self.design.in_own_units(table).add_prefix("original_"))

@@ -14,7 +14,6 @@ from manyvars.methods._shared.wording import some
 from manyvars.methods.design import Basis, gram
 
 _EXACT = 1e-20  # residuals with less than this share of the sum of squares are rounding errors
-_ALONE = 1 - 1e-10  # a row with this leverage fixes its own fitted value
 
 
 def solve(sample: Sample, rows: pd.DataFrame, basis: Basis) -> Fit:
@@ -66,28 +65,28 @@ def measures(fits: list[Fit]) -> dict[str, float]:
 
 def influence(fit: Fit) -> pd.DataFrame:
     """Each row's fitted value, residual, standardised residual, leverage and Cook's distance."""
-    rest = _rest(fit)
-    standardised = fit.residuals / np.sqrt((fit.dispersion or 1) * rest)
+    residuals = np.where(fit.sample.responded, fit.residuals, np.nan)
+    standardised = residuals / np.sqrt((fit.dispersion or 1) * fit.rest)
     columns = {
         "fitted": fit.y - fit.residuals,
-        "residuals": fit.residuals,
+        "residuals": residuals,
         "standardised": standardised,
         "leverage": fit.leverage,
-        "cooks": fit.sample.w * standardised**2 * fit.leverage / rest / len(fit.coefficients),
+        "cooks": fit.sample.w * standardised**2 * fit.leverage / fit.rest / len(fit.coefficients),
     }
     return pd.DataFrame(columns, fit.rows.index)
 
 
 def hc3(fit: Fit) -> Estimates:
     """Sandwich errors from the residuals that each row has when it is left out."""
-    held_out = np.nan_to_num(fit.residuals / _rest(fit))
+    held_out = np.nan_to_num(fit.residuals / fit.rest)
     return Estimates(fit.coefficients, gram(fit.basis.q, held_out**2), fit.df())
 
 
 def rests_on_one_row(fit: Fit) -> np.ndarray:
     """Mark the coefficients that a row of leverage 1 decides. They have no sandwich error."""
     t = fit.basis.to_terms
-    pull = np.linalg.norm(fit.basis.q[fit.leverage > _ALONE] @ fit.bread @ t.T, axis=0)
+    pull = np.linalg.norm(fit.basis.q[np.isnan(fit.rest)] @ fit.bread @ t.T, axis=0)
     return pull > 1e-7 * np.linalg.norm(t, axis=1)
 
 
@@ -96,18 +95,21 @@ def held_out_errors(fit: Fit) -> dict[str, float]:
     q, w, sample = fit.basis.q, fit.sample.w, fit.sample
     centred = fit.y - w @ fit.y / len(w)
     if sample.clusters is None:
-        name, errors, of_mean = "loo", fit.residuals / _rest(fit), centred / (1 - w / len(w))
+        name, errors, of_mean = "loo", fit.residuals / fit.rest, centred / (1 - w / len(w))
     else:
         name, errors, of_mean = "cv", fit.residuals.copy(), centred.copy()
         fold = folds.assign(fit, folds.FOLDS, np.random.default_rng(sample.seed))
         for out in (np.flatnonzero(fold == k) for k in range(fold.max() + 1)):
-            kept, score = fit.information - gram(q[out], w[out]), (w * fit.residuals)[out] @ q[out]
+            kept, score = (
+                fit.information - gram(q[out], w[out]),
+                fit.weighted_residuals[out] @ q[out],
+            )
             errors[out] += q[out] @ np.linalg.lstsq(kept, score, rcond=1e-10)[0]
             of_mean[out] += w[out] @ centred[out] / (len(w) - w[out].sum())
-    seen = ~np.isnan(errors)
+    seen = ~np.isnan(errors) & sample.responded
     return {
         f"{name}_rmse": np.sqrt(np.average(errors[seen] ** 2, weights=w[seen])),
-        f"{name}_rmse_of_mean": np.sqrt(np.average(of_mean**2, weights=w)),
+        f"{name}_rmse_of_mean": np.sqrt(np.average(of_mean**2, weights=w * sample.responded)),
     }
 
 
@@ -128,7 +130,3 @@ def breusch_pagan(fit: Fit) -> float:
     if (outside := len(q) - along @ along) > 1e-8 * len(q):
         explained, df = explained + (squares @ q @ along) ** 2 / outside, df + 1
     return float(special.chdtrc(df, explained / squares.var()))
-
-
-def _rest(fit: Fit) -> np.ndarray:
-    return np.where(fit.leverage > _ALONE, np.nan, 1 - fit.leverage)
