@@ -22,6 +22,7 @@ from manyvars.documents import csv_files
 from manyvars.reports import command
 
 RELEASE = "0e4d731"
+ENOUGH = 4  # seconds: a command is not repeated once its runs have taken this long
 
 
 def watch(
@@ -60,9 +61,9 @@ class Bench(contextlib.ExitStack):
         return file
 
     def command(self, method: str, file: Path, words: list[str], **env: str) -> tuple[float, float]:
-        """The seconds and peak megabytes of `manyvars analyse`. A short run is the best of two."""
+        """The seconds and peak megabytes of `manyvars analyse`: the best of up to three runs."""
         runs: list[tuple[float, float]] = []
-        while len(runs) < 2 and sum(seconds for seconds, _ in runs) < 3:
+        while len(runs) < 3 and sum(seconds for seconds, _ in runs) < ENOUGH:
             out = self.folder / "report"
             runs.append(watch("manyvars", "analyse", method, file, *words, "--out", out, **env))
             shutil.rmtree(out)
