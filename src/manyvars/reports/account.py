@@ -86,7 +86,7 @@ def _completeness(table: reading.Table) -> str:
         text = f"All {rows} were complete in the {columns} used."
     scales = defaultdict(list)
     for item, ends in table.reversed.items():
-        scales[ends].append(item)
+        scales[ends].append(table.label(item, plain=True))
     for (low, high), items in scales.items():
         span = f"{number(low, 'g')} to {number(high, 'g')}"
         text += f" Scoring was reversed for {names(items, _MOST_NAMED)}, on a scale of {span}."
