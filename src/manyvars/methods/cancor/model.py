@@ -12,6 +12,7 @@ from manyvars.methods import normality
 from manyvars.methods._shared.checks import require_rows, require_same_rows
 from manyvars.methods._shared.sphering import inverse, sphered, squared_lengths
 from manyvars.methods._shared.tables import by_row, of_statistics
+from manyvars.methods._shared.threads import one_thread
 from manyvars.methods._shared.wording import some
 from manyvars.methods.cancor import checks
 from manyvars.methods.cancor.sets import Side, Sphered
@@ -115,6 +116,7 @@ class Canonical(Transformer):
         return pd.concat([self.first.scores(x), self.second.scores(x)], axis=1)
 
 
+@one_thread()
 def fit(x: pd.DataFrame, y: pd.DataFrame, *, seed: int = SEED) -> Canonical:
     """Find the pairs of weighted sums, one from each set of columns, that correlate most.
 

@@ -11,6 +11,7 @@ from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.methods import normality
 from manyvars.methods._shared.tables import by_row, of_statistics
+from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.classes import confusion, rates
 from manyvars.methods.classes.clusters import Folds
 from manyvars.methods.classes.inputs import classes_of, code_flags, size_flags
@@ -165,6 +166,7 @@ class Discriminant(Predictor, Transformer):
         return self.axes.scores(self.predictors.numbers(x))
 
 
+@one_thread()
 def fit(
     x: pd.DataFrame,
     y: ArrayLike,

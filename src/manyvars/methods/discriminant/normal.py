@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from manyvars.methods._shared.checks import require_rows
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods._shared.sphering import sphered, squared_lengths
+from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.classes.inputs import classes_of
 from manyvars.methods.discriminant.estimates import (
     Priors,
@@ -129,6 +130,7 @@ class Rule:
         return pd.DataFrame(joint, index, self.priors.index, copy=False)
 
 
+@one_thread()
 def lda(x: pd.DataFrame, y: ArrayLike, priors: Priors = None) -> Rule:
     """Fit LDA as MASS does: the pooled covariance divides by n - g, where scikit-learn takes n.
 
@@ -155,6 +157,7 @@ def lda(x: pd.DataFrame, y: ArrayLike, priors: Priors = None) -> Rule:
     )
 
 
+@one_thread()
 def qda(x: pd.DataFrame, y: ArrayLike, priors: Priors = None) -> Rule:
     """Fit QDA as MASS does: each class's covariance divides by its rows less one.
 

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from scipy.special import bdtr, chdtrc
 
 from manyvars.methods._shared.sphering import inverse, sphered, squared_lengths
+from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.classes.clusters import Folds
 from manyvars.methods.classes.inputs import classes_of
 from manyvars.methods.discriminant.estimates import centred
@@ -14,6 +15,7 @@ from manyvars.methods.discriminant.normal import Rule
 _SINGULAR = 1e-10  # MASS's floor for the share of a variance that is left when rows are removed
 
 
+@one_thread()
 def leave_one_out(model: Rule, x: pd.DataFrame, y: ArrayLike) -> pd.DataFrame:
     """Give each row's posterior from the model refitted without that row, in closed form.
 

@@ -13,6 +13,7 @@ from manyvars.methods import normality
 from manyvars.methods._shared.checks import require_rows
 from manyvars.methods._shared.sphering import sphered, squared_lengths
 from manyvars.methods._shared.tables import by_row, of_statistics
+from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.classes.inputs import classes_of, code_flags, size_flags
 from manyvars.methods.classes.predictors import Predictors, collinearity_flags
 from manyvars.methods.discriminant.estimates import centred, own_spheres, priors_of, sphere_of
@@ -136,6 +137,7 @@ class Manova(Transformer):
         return self.axes.scores(self.predictors.numbers(x))
 
 
+@one_thread()
 def fit(x: pd.DataFrame, y: ArrayLike, *, seed: int = SEED) -> Manova:
     """Test whether groups have the same means in all columns, and describe how they differ.
 

@@ -13,6 +13,7 @@ from manyvars.messages import Setting
 from manyvars.methods import design
 from manyvars.methods._shared.checks import require_numbers, require_same_rows
 from manyvars.methods._shared.columns import is_number
+from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.mixed import groupings, notation
 from manyvars.methods.mixed.equations import Equations
 from manyvars.methods.mixed.flags import flags
@@ -25,6 +26,7 @@ _NOISELESS = 1e-5  # the same, for the residual SD beside what the fixed terms l
 _INSIDE = 1e-7  # a unit vector this close to a space lies in it
 
 
+@one_thread()
 def fit(
     x: pd.DataFrame,
     y: pd.Series | None = None,
