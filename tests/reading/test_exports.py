@@ -71,6 +71,9 @@ def test_google_forms_items_are_labelled_by_their_rows(saved):
     text = "Timestamp,Email Address,How was it? [tea],How was it? [cake]\n"
     table = read(saved(text + "1/2/2026 9:00,a@b.c,1,2\n1/2/2026 9:05,d@b.c,4,1\n"), kind="mixed")
     assert [table.label(name) for name in table.x] == ["tea", "cake"]
+    assert list(read(saved(text + "1/2/2026,a@b.c,1,2\n1/3/2026,,4,1\n"), columns="cake").x) == [
+        "How was it? [cake]"
+    ]
 
 
 def test_microsoft_forms(saved):
@@ -210,6 +213,17 @@ def test_aggregates_among_countries_in_any_layout(saved, places, groups, years):
     rows = "".join(f"{i % 3}.5,{i * i % 7},{i % 5},{name}\n" for i, name in enumerate(names))
     table = read(saved(f"a,b,c,Entity\n{rows}"), columns="a,b")
     assert len(table.x) == 5 * years and not table.flags
+    assert len(read(saved(f"a,b,c,Entity\n{rows}"), drop_rows="none").x) == len(names)
+
+
+def test_a_region_beside_a_few_countries_is_kept_and_the_world_may_be_supplementary(saved):
+    text = "from,a,b\nFrance,1,5\nItaly,4,2\nSpain,7,3\nAsia,2,8\n"
+    table = read(saved(text))
+    assert len(table.x) == 4 and "Data row 4" in table.flags[0]
+    assert (
+        "World"
+        in read(saved(f"{text}World,90,70\n"), forms=["counts"], supplementary="World").x.index
+    )
 
 
 def test_a_continent_where_people_were_born_is_no_aggregate(saved):

@@ -26,6 +26,7 @@ def shown(table):
         "Secret,Zed,2026-01-05\nwho,a,b",
         "Secret,Zed,Spring\nname,age,b",
         "Sleep study,Anna Secret,spring term\n,a,b",
+        "Class list,Zed Secret,Room B\nname,n,m",
         "# Zed Secret\n" * 30 + "name,a,b",
     ],
 )
@@ -90,6 +91,11 @@ def test_two_rows_that_could_both_be_the_names_are_refused_with_cures_that_work(
     assert read(file, header_row=1, drop_rows="1").x.shape == (9, 2)
 
 
+def test_a_title_above_names_with_an_empty_corner_is_refused(saved):
+    with pytest.raises(UserError, match="could both be"):
+        read(saved(f"Class list,Zed Secret,Room B\n,reading,maths\n{BODY}"))
+
+
 def test_a_first_case_with_a_short_name_and_words_is_no_row_of_units(saved):
     file = saved("name,a,b\nZed,ill,away\nAl,1,5\nBo,4,2\nCy,2,3\n")
     with pytest.raises(UserError, match="could both be"):
@@ -150,3 +156,11 @@ def test_a_few_peoples_names_are_analysed_only_if_named_and_are_then_flagged():
     frame = pd.DataFrame({"Teacher": ["Zed Secret", "Ola van Poe"] * 6, "v": [1, 5, 2] * 4})
     assert list(read(frame, kind="mixed").x) == ["v"]
     assert read(frame, kind="mixed", columns="Teacher").flags[0].code == "names_shown"
+
+
+def test_names_are_known_as_the_labels_of_codes_too(tmp_path):
+    frame = pd.DataFrame({"wer": list(range(12)) * 3, "v": [i * i % 11.5 for i in range(36)]})
+    labels = {"wer": {i: f"{name} Secret" for i, name in enumerate(GIVEN)}}
+    frame.to_stata(file := tmp_path / "a.dta", write_index=False, value_labels=labels)
+    table = read(file, kind="mixed", clustered=True)
+    assert table.clusters.nunique() == 12 and "Secret" not in shown(table)

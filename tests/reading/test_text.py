@@ -74,6 +74,7 @@ SAVED = {
     "wrapped, with spare separators": "".join(f'"{line}";;\n' for line in CLEAN.splitlines()),
     "in the first of three cells": CLEAN.replace("\n", ";;\n"),
     "units in brackets": f"{HEADER}\n[name],[m],[EUR/year]\n{BODY}",
+    "names and units as comments": f"# {HEADER}\n#,m,EUR\n{BODY}",
     "gzip": gzip.compress(CLEAN.encode()),
     **{
         name: CLEAN.encode(name)
@@ -136,6 +137,7 @@ def test_a_row_that_may_be_a_summary_is_kept_and_flagged(saved, place, row, flag
     [
         [*PEOPLE[:2], "Subtotal,351,142", *PEOPLE[2:], "Subtotal,529,214", "Grand total,880,356"],
         ["Total,880,356", *PEOPLE],
+        [*PEOPLE, "All pupils,880,356"],
         [*PEOPLE, "Mean,176,71", "SD,9.8,14.0"],
     ],
 )
@@ -357,3 +359,9 @@ def test_a_line_may_be_longer_than_a_cell(saved):
     names = ",".join(f"the rather long name of column {i}" for i in range(4_500))
     rows = (",".join([str(n)] * 4_500) for n in (5, 1, 3))
     assert read(saved("\n".join([names, *rows]))).x.shape == (3, 4_500)
+
+
+def test_a_loggers_two_rows_of_units_and_a_nul_among_plain_letters(saved):
+    top = "TIME,wind,heat\nTS,,DegC\n,Smp,Avg\n"
+    rows = "".join(f"2026-01-0{i} 10:00,{i * i % 7},{i % 4}\0\n" for i in range(1, 8))
+    assert read(saved(top + rows)).x["heat"].tolist() == [1, 2, 3, 0, 1, 2, 3]

@@ -229,3 +229,9 @@ def test_reversed_items(column):
 def test_a_count_that_other_counts_pass_is_no_missing_code():
     counts = pd.DataFrame({f"s{top}": [0, 1, 2, 0, 3, top] for top in (9, 12, 15, 21, 30)})
     assert not read(counts).flags and read(counts[["s9", "s12"]]).flags[0].code == "likely_code"
+
+
+def test_a_few_large_amounts_are_categories_only_if_named():
+    frame = pd.DataFrame({"size": [582_625, 15_000, 90_210] * 2, "code": [1, 2] * 3})
+    assert list(read(frame, kind="categorical").x) == ["code"]
+    assert list(read(frame, kind="categorical", columns="size").x) == ["size"]

@@ -10,7 +10,7 @@ from manyvars.reading.spelling import matching
 
 REASON = "a region or group of countries, not a country"
 COLUMN = re.compile("countr|entity|econom|nation|location|geo|area", re.IGNORECASE)
-FEWEST_COUNTRIES = 3  # of the well-known ones below
+FEWEST_COUNTRIES, MANY_COUNTRIES = 3, 30  # of the well-known ones below
 MOST_PLACES = 1_000
 
 # No person comes from one of these, so they mark a table of statistics.
@@ -28,6 +28,20 @@ REGIONS = re.compile(
     r"|european union|eu|efta|caribbean)((,| and | & |-| \().*)?",
     re.IGNORECASE,
 )
+# Those of the World Bank.
+BANK_CODES = (
+    "AFE AFW ARB CEB CSS EAP EAR EAS ECA ECS EMU EUU FCS HIC HPC IBD IBT IDA IDB IDX INX LAC LCN "
+    "LDC LIC LMC LMY LTE MEA MIC MNA NAC NOC OEC OED OSS PRE PSS PST SAS SSA SSF SST TEA TEC TLA "
+    "TMN TSA TSS UMC WLD"
+).replace(" ", "|")
+BANK_NAMES = (
+    r"(?i:World|Arab World|Euro area|European Union|OECD members|North America|South Asia.*"
+    r"|.*\bincome\b.*|.*small states|.*demographic dividend|IDA .*|IBRD .*|Not classified"
+    r"|(East Asia|Europe|Latin America|Middle East) (&|and) .*|Middle East, .*|Sub-Saharan Africa.*"
+    r"|Africa (Eastern|Western) .*|Central Europe and .*|Fragile and .*|Heavily indebted .*"
+    r"|Least developed .*)"
+)
+BANK = re.compile(f"{BANK_CODES}|{BANK_NAMES}")
 COUNTRIES = re.compile(
     r"(?i:argentina|australia|austria|bangladesh|belgium|brazil|canada|chile|china|colombia|denmark"
     r"|egypt|estonia|ethiopia|finland|france|germany|ghana|greece|hungary|india|indonesia|ireland"
@@ -38,17 +52,22 @@ COUNTRIES = re.compile(
 )
 
 
-def find(columns: Iterable[Column]) -> np.ndarray:
-    """Mark the aggregates, by the first column that names countries."""
-    worded = (
-        c for c in columns if not c.is_numeric and FEWEST_COUNTRIES < len(c.tally) <= MOST_PLACES
-    )
-    named = (c for c in worded if matching(c.tally.index, COUNTRIES).sum() >= FEWEST_COUNTRIES)
-    if (column := next(named, None)) is None:
-        return np.array(False)
-    places = column.values.categories
-    groups = matching(places, GROUPS)
-    # In a survey, "Asia" may stand beside countries as the place where some people were born.
-    if not groups.any() and not column.is_distinct:
-        return np.array(False)
-    return np.append(groups | matching(places, REGIONS), False)[column.values.codes]
+def find(columns: Iterable[Column]) -> tuple[np.ndarray, list[int]]:
+    """Mark the aggregates, by the first column of countries, and give the rows that may be some.
+
+    Beside a few countries, "Asia" may be the rest of Asia, or where some people were born.
+    """
+    for column in columns:
+        if column.is_numeric or not FEWEST_COUNTRIES < len(column.tally) <= MOST_PLACES:
+            continue
+        places, codes = column.values.categories, column.values.codes
+        if (countries := matching(places, COUNTRIES).sum()) < FEWEST_COUNTRIES:
+            continue
+        groups = matching(places, GROUPS)
+        marked = np.append(groups | matching(places, REGIONS) | matching(places, BANK), False)[
+            codes
+        ]
+        if groups.any() or (countries >= MANY_COUNTRIES and column.is_distinct):
+            return marked, []
+        return np.array(False), np.flatnonzero(marked & column.is_distinct).tolist()
+    return np.array(False), []

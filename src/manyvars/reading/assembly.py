@@ -1,11 +1,13 @@
 """The steps from files to a table: open, find the names, load, join, and assemble."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from manyvars.errors import UserError
 from manyvars.messages import Setting
@@ -77,7 +79,7 @@ def read(data: Data, **keywords: Any) -> Table:
     where : str, optional
         The condition that rows must meet, such as "age >= 18 and site != 'B'".
     drop_rows : str or list, optional
-        Rows to leave out, by id or number.
+        Rows to leave out, by id or number. "none" keeps previews and aggregates.
     impute : bool
         Whether to keep incomplete rows.
     counts, weights, clustered_by : str, optional
@@ -99,6 +101,12 @@ def read(data: Data, **keywords: Any) -> Table:
     """
     options = Options(**{name: value for name, value in keywords.items() if value is not None})
     options = replace(options, decimal=options.decimal and known_decimal(options.decimal))
+    table = _read(data, options)
+    pa.default_memory_pool().release_unused()  # or the method would run beside what was read
+    return table
+
+
+def _read(data: Data, options: Options) -> Table:
     sources = formats.open_all(data, options)
     first, own = sources[0], loading.header(sources[0])
     others = formats.open_all(options.join, Options()) if listed(options.join) else []
@@ -107,7 +115,7 @@ def read(data: Data, **keywords: Any) -> Table:
     added = [name for join in joins for name in join.names]
     if not named_id and _row_labels(first, own) and any(j.key == options.id for j in joins):
         options = replace(options, id=None)  # it names what the unnamed row labels are matched with
-    asked = request(Header(own.names + added, own.file, squares.aliases(first)), options)
+    asked = request(Header(own.names + added, own.file, _aliases(first, own)), options)
     if len(sources) > 1 and not asked.chosen:
         nameless = _require_same_columns(sources, own)
         asked = replace(asked, kinds={n: k for n, k in asked.kinds.items() if n not in nameless})
@@ -154,6 +162,13 @@ def read(data: Data, **keywords: Any) -> Table:
             f"{spare:,} other {'column was' if spare == 1 else 'columns were'} not chosen."
         )
     return table
+
+
+def _aliases(source: Source, header: Header) -> dict[str, str]:
+    """The other words by which a column may be named: a label of its own, or a matrix's row."""
+    uses = Counter(source.labels.values())
+    labels = {text: header.names[i] for i, text in source.labels.items() if uses[text] == 1}
+    return labels | squares.aliases(source)
 
 
 def _row_labels(source: Source, header: Header) -> str | None:

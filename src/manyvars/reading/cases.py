@@ -20,7 +20,7 @@ from manyvars.reading import (
     suitability,
     totals,
 )
-from manyvars.reading.column import Column
+from manyvars.reading.column import Column, as_matrix
 from manyvars.reading.draft import Draft
 from manyvars.reading.exports import redcap
 from manyvars.reading.options import Options
@@ -77,13 +77,13 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table:
     )
     everyone = rows.row_names(draft, complete)
     index = everyone[complete]
+    _flag_summaries(draft, [c for c in used if c.name not in categorical], complete, index)
 
     def frame(chosen: Iterable[str], kept: np.ndarray = complete) -> pd.DataFrame:
         return schema.frame((turned[name] for name in chosen), everyone, kept)
 
     x = frame(name for name in names if name != asked.response)
     y = frame([asked.response]).iloc[:, 0] if asked.response else None
-    _flag_summaries(draft, [c for c in used if c.name not in categorical], complete, index)
     labels = {column.name: column.label for column in shown if column.label}
     logged = {name: labels.get(name, name) for name in asked.log}
     sampled = {}
@@ -250,10 +250,12 @@ def _flag_summaries(draft: Draft, amounts: list[Column], kept: np.ndarray, index
     """Flag rows whose numbers sum up others, though no label says so."""
     if not amounts or draft.counts:
         return
-    table = np.array([column.values[kept] for column in amounts[: totals.MOST_COLUMNS]])
-    numbers = draft.rows[kept]
-    for i, what in totals.unlabelled(table[~np.isnan(table).any(axis=1)].T).items():
-        draft.flags.append(totals.flag(numbers[i], index[i], f"equals the {what} of other rows"))
+    complete = [
+        column for column in amounts[: totals.MOST_COLUMNS] if not (column.missing & kept).any()
+    ]
+    for i, what in totals.unlabelled(as_matrix(complete, kept, len(index))).items():
+        row = draft.rows[kept][i]
+        draft.flags.append(totals.flag(row, index[i], f"equals the {what} of other rows"))
 
 
 def _no_rows(x: pd.DataFrame, y: pd.Series | None) -> pd.DataFrame:

@@ -113,6 +113,14 @@ def vocabulary(words: tuple[str, ...], ordered: bool = False) -> pd.CategoricalD
     return pd.CategoricalDtype(pd.Index(words, dtype="str"), ordered)
 
 
+def as_matrix(columns: list[Column], rows: slice | np.ndarray, count: int) -> np.ndarray:
+    """`count` rows of some columns of numbers, copied only once."""
+    matrix = np.empty((len(columns), count))
+    for values, column in zip(matrix, columns, strict=True):
+        values[:] = column.values[rows]
+    return matrix.T
+
+
 def summarise(columns: Iterable[Column]) -> None:
     """Fill the caches of many short columns at once, which is far quicker than one by one."""
     waiting = [c for c in columns if c.is_numeric and 0 < len(c.values) <= SHORT]

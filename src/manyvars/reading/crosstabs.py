@@ -32,7 +32,7 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table | None:
     rows.drop(draft, options.drop_rows)
     if asked.where:
         rows.keep_where(draft, asked.where, draft.columns)
-    rows.set_aside(draft)
+    rows.set_aside(draft, asked.supplementary_rows)
     index = rows.row_names(draft, np.ones(len(draft.rows), bool))
     x = pd.DataFrame({name: draft.columns[name].values for name in counts}, index)
     if (negative := x.columns[(x < 0).any()]).size:

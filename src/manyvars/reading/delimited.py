@@ -175,7 +175,7 @@ class _Splitter:
     def _regular(self, text: str, lines: int) -> pa.Table | None:
         """The cells as text, if each line is one row of the usual width that `csv` reads alike."""
         delimiter, quote, escape = self.dialect
-        spaced = delimiter == " " or (quote in text and f"{delimiter} {quote}" in text)
+        spaced = ("  " if delimiter == " " else f"{delimiter} {quote}") in text
         small = self.line < grid.HEAD or lines <= TAIL or len(self.last) < 2
         if spaced or escape or small or not delimiter.isascii():
             return None

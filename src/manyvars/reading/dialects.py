@@ -24,6 +24,7 @@ FIRST_LINES, LATER_LINES = 5, 55  # the top may be all preamble, so most lines c
 LINE_START = 1_000  # characters of a line that show its separator
 _CELL = re.compile(rb"[^,;\t\n]*[,;\t\n]?")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"\s*')
+_UTF_16 = re.compile(rb"\0[^\0]\0")  # NUL is half of most of its characters
 _SPACED_NUMBERS = re.compile(r" *[-+.\d]+ +[-+.\d]+ +\S")
 
 
@@ -132,7 +133,7 @@ def _only_separator(lines: list[str], given: str | None) -> str | None:
 
 
 def _tells(text: bytes) -> bool:
-    return not text.isascii() or b"\0" in text  # NUL is half of most characters in UTF-16
+    return not text.isascii() or (b"\0" in text and bool(_UTF_16.search(text)))
 
 
 def _start(line: str) -> str:

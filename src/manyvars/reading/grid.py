@@ -1,17 +1,16 @@
 """Rows of text, from a delimited file or a spreadsheet, opened as a source."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import chain, pairwise
 
 from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
-from manyvars.reading import exports, layout, limits, roles, subheadings
+from manyvars.reading import exports, headings, layout, limits, subheadings
 from manyvars.reading.body import Body, Lines, Run, numbered
 from manyvars.reading.options import Options, listed
 from manyvars.reading.shape import Row, Shape
 from manyvars.reading.source import Cells, Source
-from manyvars.reading.spelling import PADDING, RULE, carried, is_value
+from manyvars.reading.spelling import is_value
 
 HEAD = 200  # the rows in which the header is sought
 ABOVE_EXPORT = 25  # those in which an export's header is
@@ -35,7 +34,7 @@ def open_rows(
         raise UserError(f"'{name}' has no rows of data. Check that it was saved in full.")
     shape = Shape(head)
     given = _given_header(name, head, options.header_row)
-    flags = _name_row_labels(name, head[given or 0 :], shape, like_r) if given != -1 else []
+    flags = headings.name_row_labels(name, head[given or 0 :], shape, like_r) if given != -1 else []
     worded = (i for i, row in enumerate(head[:ABOVE_EXPORT]) if not is_value(row.cells[0]))
     export = next((i for i in worded if exports.recognise(_cells(head[i : i + 3]))), None)
     top = next((i for i in (given, export, 0 if flags else None) if i is not None), None)
@@ -48,7 +47,9 @@ def open_rows(
         while start < last and _describes(head[start], head[start - 1], shape, options):
             start += 1
     names = (
-        [""] * max(len(row.cells) for row in head) if top < 0 else _names(head, top, start, given)
+        [""] * max(len(row.cells) for row in head)
+        if top < 0
+        else headings.names(head, top, start, given)
     )
 
     def load(positions: list[int], check: limits.Check) -> list[Cells]:
@@ -108,15 +109,19 @@ def _found_header(name: str, head: list[Row], shape: Shape, options: Options) ->
             code="no_header",
         )
     top = top or 0
+    commented = top > 0 and all(row.cells[0].startswith("#") for row in head[top - 1 : top + 1])
+    if commented and subheadings.are_units(head[top], shape):
+        return top - 1
     for above, row in pairwise(head[top:-1]):
-        if _has_code(row, options) or subheadings.describes(row, above, shape):
+        if _has_code(row, options):
             break
-        if not subheadings.is_under_title(row, above, shape):
-            rival = subheadings.could_be_names(row, shape) and not shape.is_labelled(row)
-            if rival and not options.verbatim:
-                raise _two_headers(name, above, row)
-            break
-        top += 1
+        if subheadings.is_under_title(row, above, shape):
+            top += 1
+            continue
+        rival = subheadings.could_be_names(row, shape) and not shape.is_labelled(row)
+        if rival and not (options.verbatim or subheadings.describes(row, above, shape)):
+            raise _two_headers(name, above, row)
+        break
     return top
 
 
@@ -142,68 +147,3 @@ def _on_doubtful_header(name: str, row: Row, shape: Shape) -> list[Flag]:
         "are also answers. If it is data, add "
     )
     return [Flag("doubtful_header", text, Setting("header_row", 0), ".")]
-
-
-def _names(head: list[Row], top: int, start: int, given: int | None) -> list[str]:
-    """The header's cells, completed from a second row of headings if they need it."""
-    own = list(head[top].cells)
-    own[0] = own[0].removeprefix("# ") if own[0].strip("# ") else own[0]
-    if _are_distinct(own):
-        return own
-    above = below = own
-    if top and given is None and _is_heading(head[top - 1], head[top]):
-        above = _completed(head[top - 1].cells, own, own)
-    if start > top + 1 and any(cell.strip(RULE) for cell in head[top + 1].cells):
-        below = _completed(own, head[top + 1].cells, own)
-    # A row above that tells no names apart is a title.
-    return above if above is not own and _are_distinct(list(filter(None, above))) else below
-
-
-def _are_distinct(names: list[str]) -> bool:
-    return len({name.strip(PADDING) for name in names} - {""}) == len(names)
-
-
-def _is_heading(row: Row, header: Row) -> bool:
-    return len(row.filled()) > 1 and not layout.is_title(row, header) and not row.has_address()
-
-
-def _completed(upper: list[str], lower: list[str], own: list[str]) -> list[str]:
-    """Complete `own`, which is one of two rows, from the other where its names repeat or lack."""
-    tops, lows = (
-        [c.strip() for c in [*row, *[""] * len(own)][: len(own)]] for row in (upper, lower)
-    )
-    groups = carried(tops)
-    names = groups if own is upper else lows
-    uses = Counter(names)
-    both = [" ".join(dict.fromkeys(pair)).strip() for pair in zip(groups, lows, strict=True)]
-    return [
-        name if name and uses[name] == 1 else both[i] if lows[i] else tops[i]
-        for i, name in enumerate(names)
-    ]
-
-
-def _name_row_labels(name: str, rows: list[Row], shape: Shape, like_r: bool) -> list[Flag]:
-    """Give an empty name to the row labels, if the header is one cell short, as R writes it."""
-    header, *body = rows
-    labels = [row.cells[0].strip() for row in body]
-    short = bool(body) and all(len(row.cells) == len(header.cells) + 1 for row in body)
-    if not short or len(set(labels)) < len(labels) or shape.words(body[0]):
-        return []
-    if (not (shape.numeric or like_r) and len(header.cells) == 1) or layout.TITLE.match(
-        header.cells[0]
-    ):
-        return []
-    counted = labels == [str(i + 1) for i in range(len(labels))]
-    unnamed = counted and not roles.could_number_rows(header.cells[0])
-    if not (like_r or unnamed or any(row.cells[-1].strip() for row in body)):
-        text = (
-            f"Each row of '{name}' ends with a separator that its header lacks, which was ignored. "
-            "If its first column holds row names, as R writes them, start the header with one."
-        )
-        return [Flag("spare_separator", text)]
-    header.cells.insert(0, "")
-    text = (
-        f"The header of '{name}' is one name short, so its first column was taken for row names, "
-        "as R writes them. If that is wrong, mend the header."
-    )
-    return [Flag("short_header", text)]

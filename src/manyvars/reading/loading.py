@@ -139,7 +139,9 @@ def _load(
         ids = None if ids is None else ids[kept]
         asides = {reason: marked[kept] for reason, marked in asides.items()}
         rows, doubtful = len(kept), np.searchsorted(kept, doubtful).tolist()
-    if (marked := aggregates.find(columns.values())).any():
+    marked, regions = aggregates.find(columns.values())
+    doubtful = sorted({*doubtful, *regions})
+    if marked.any():
         asides[aggregates.REASON] = asides.get(aggregates.REASON, False) | marked
     if aggregates.REASON in asides:
         doubtful = [row for row in doubtful if not asides[aggregates.REASON][row]]

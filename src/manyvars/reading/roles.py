@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from manyvars.reading import people
+from manyvars.reading import nouns, people
 from manyvars.reading.column import FEW_VALUES, Column
-from manyvars.reading.spelling import DATES
+from manyvars.reading.spelling import DATES, as_text
 
 IDENTIFIER, ROW_NUMBERS, NAMES = "an identifier", "row numbers", "people's names"
 FEWEST_CLUSTERS = 10
@@ -16,66 +16,33 @@ BALANCED = 0.7  # of the units: so many have the usual number of rows
 LONG = 30  # rows, in which a run of numbers is no accident
 FIRST_ROWS = 5
 LONG_NUMBER = 1e8  # the least with nine digits, as in phone numbers
+CALENDAR = {(1, 24), (1, 31), (1, 52), (1, 53)}  # the ranges of hours, days and weeks
 YEARS = (1900, 2040)
 EXCEL_DAYS = (36_500, 50_000)  # the years 2000 to 2036
 
-IDS = {"id", "uuid", "guid", "identifier", "objectid", "fid", "pid", "uid", "mrn", "ssn"}
-SERIALS = {"row", "rows", "rownames", "obs", "index", "serial", "no", "nr", "nro", "num", "number"}
-SERIALS |= {"code", "key", "unnamed", "seqn", "record", "case"}
-PEOPLE = {"subject", "subj", "participant", "respondent", "patient", "person", "individual"}
-PEOPLE |= {"child", "pupil", "student", "worker", "employee", "customer", "user", "animal"}
-PEOPLE |= {"rat", "mouse", "chick", "pig", "cow", "dog", "bird", "tree", "plant"}
-PEOPLE |= {"name", "naam", "nom", "nombre", "nome", "nimi", "namn", "navn", "surname", "kid"}
-PEOPLE |= {"leerling", "schüler", "élève", "alumno", "oppilas", "elev", "volunteer", "pt", "ppt"}
-PEOPLE |= {"proband", "teilnehmer", "sujet", "sujeto", "participante", "paciente"}
-GROUPS = {"cluster", "psu", "school", "classroom", "teacher", "family", "household", "couple"}
-GROUPS |= {"hospital", "clinic", "centre", "center", "site", "village", "team", "firm", "company"}
-GROUPS |= {"therapist", "interviewer", "litter", "herd", "nest", "plot", "batch"}
-UNITS = PEOPLE | GROUPS
-THINGS = {"sample", "specimen", "tube", "questionnaire", "form", "ticket", "order", "account"}
-CODES = {"code", "fips", "fipsno", "isbn", "barcode"}
-PHONES = {"phone", "telephone", "tel", "mobile", "cellphone", "fax", "whatsapp"}
-PHONES |= {"telefon", "telefonnummer", "handy", "téléphone", "teléfono", "telefono", "telefone"}
-POSTCODES = {"zip", "zipcode", "postcode", "postal", "plz"}
-# These may rise by one from row to row and still be measurements.
-STEPS = {"dose", "time", "day", "week", "month", "year", "age", "hour", "minute", "trial", "rank"}
-STEPS |= {f"{word}s" for word in STEPS} | {"level", "score", "temperature", "depth", "distance"}
-STEPS |= {"concentration", "conc", "dosage"}
-# These may be numbered like people, but their effects are what a study is about.
-FACTORS = STEPS | {"treatment", "trt", "condition", "group", "type", "category", "item", "question"}
-FACTORS |= {"variety", "genotype", "gen", "strain", "species", "model", "grade", "wave", "visit"}
-FACTORS |= {"region", "period", "session", "stage", "size", "row", "col", "column", "x", "y"}
-FACTORS |= {"run", "rep", "replicate", "idx", "index", "t"}
-# With many values, numbers under these names are codes, not amounts.
-PLACES = {"class", "klas", "klasse", "classe", "county", "district", "state", "country", "town"}
-NAMED = PEOPLE | {"teacher", "therapist", "interviewer", "rater", "observer", "doctor", "nurse"}
-DURATION = re.compile(r"\bduration\b|\btime (taken|spent|elapsed|to complete)|completion time")
-
-TELLING = IDS | SERIALS | UNITS | CODES | {"duration", "time"}
-
-_WORD = re.compile(r"[^\W\d_]+")
 _DIALLED = re.compile(r"[0+]\d{7,}")
 _LETTERED = re.compile(r"([^\W\d_]{1,8})[-_ ]?\d+")  # as in M01 or P-003
-_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
 def role(column: Column, has_response: bool) -> str | None:
     """What a column is, if not a variable. With a response, years and durations are variables."""
-    if column.is_numeric and (not column.is_whole or column.answers):
+    if column.is_numeric and not column.is_whole:
         return None
     if holds_names(column):
         return NAMES
     if holds_units(column):
         return IDENTIFIER
-    name = words(column.name)
+    if column.is_numeric and column.answers:
+        return None
+    name = nouns.words(column.name)
     low, high = column.ends if column.is_numeric else (np.inf, np.inf)
     small = high - low + 1 < (len(column.values) - column.gaps) / column.parts and high < 100
-    if small and TELLING.isdisjoint(name) and not column.name.lower().endswith("id"):
+    if small and nouns.TELLING.isdisjoint(name) and not column.name.lower().endswith("id"):
         return None  # counts or ratings, and too few different ones to number the rows
     many = column.is_numeric or len(column.tally) > FEW_VALUES  # not "Phone": yes or no
-    if PHONES.intersection(name) and low > 1e5 and many:
+    if nouns.PHONES.intersection(name) and low > 1e5 and many:
         return "phone numbers"
-    if POSTCODES.intersection(name) and low > 100:
+    if nouns.POSTCODES.intersection(name) and low > 100:
         return "postcodes"
     if column.is_numeric:
         if _counts_rows(column, name):
@@ -84,20 +51,24 @@ def role(column: Column, has_response: bool) -> str | None:
             return DATES
         if not has_response and _holds_years(column, name):
             return "years"
-        if not has_response and high > FEW_VALUES and DURATION.search(" ".join(name)):
+        if not has_response and high > FEW_VALUES and nouns.DURATION.search(" ".join(name)):
             return "durations"
         alike = low >= LONG_NUMBER and len(f"{low:.0f}") == len(f"{high:.0f}")
         if alike and len(column.present) >= LONG and not has_response and column.is_distinct:
             return IDENTIFIER
-    if (_names_code(name) or ("code" in name and not column.is_numeric)) and len(
+    if (nouns.names_code(name) or ("code" in name and not column.is_numeric)) and len(
         column.tally
     ) > FEW_VALUES:
         return IDENTIFIER
-    if names_id(name) and (len(column.tally) > FEW_VALUES or column.is_distinct):
+    if nouns.names_id(name) and (len(column.tally) > FEW_VALUES or column.is_distinct):
         return IDENTIFIER
-    if column.is_numeric and names_units(name) and (column.is_distinct or holds_clusters(column)):
+    if (
+        column.is_numeric
+        and nouns.names_units(name)
+        and (column.is_distinct or holds_clusters(column))
+    ):
         return IDENTIFIER
-    serial = bool(name) and set(name) <= SERIALS and name != ["number"]
+    serial = bool(name) and set(name) <= nouns.SERIALS and name != ["number"]
     return IDENTIFIER if serial and column.is_distinct else None
 
 
@@ -115,43 +86,15 @@ def possible_role(column: Column) -> str | None:
     """What whole numbers may be, where the signs are too weak to leave them out."""
     if not column.is_whole or column.answers:
         return None
-    (low, high), name, rows = column.ends, words(column.name), len(column.present)
+    (low, high), name, rows = column.ends, nouns.words(column.name), len(column.present)
     if name[-1:] == ["id"]:
         return "identifiers"
     if EXCEL_DAYS[0] < low < high < min(low + 2000, EXCEL_DAYS[1]):
         return "dates, which Excel stores as a count of days"
-    if rows < LONG or STEPS.intersection(name) or _holds_years(column, name):
+    if rows < LONG or nouns.STEPS.intersection(name) or _holds_years(column, name):
         return None
     numbered = rows - 1 <= high - low <= 1.5 * rows or "".join(name).endswith(("id", "nr", "no"))
     return "identifiers" if numbered and column.is_distinct else None
-
-
-def words(name: str) -> list[str]:
-    """The words of a name such as "PupilID_2", in lower case."""
-    return _WORD.findall(name if name.islower() else _HUMP.sub(" ", name).lower())
-
-
-def names_id(name: list[str]) -> bool:
-    """Whether these words say "identifier": "Pupil ID" and "id_school" do, "ID score" does not."""
-    if not name:
-        return False
-    fused = name[-1].endswith("id") and name[-1][:-2] in UNITS | SERIALS | {"hh", "class"}
-    fused |= len(name[-1]) > len("nummer") and name[-1].endswith(("nr", "nummer", "numero"))
-    fused |= name[-1].endswith("no") and name[-1][:-2] in UNITS
-    return name[-1] in IDS or fused or (name[0] in IDS and set(name[1:]) <= UNITS | SERIALS)
-
-
-def names_units(name: list[str]) -> bool:
-    """Whether these words name people or groups: "Subject", "school code" or "Pupil ID"."""
-    if not name:
-        return False
-    return names_id(name) or (name[0] in UNITS and set(name[1:]) <= SERIALS | {"name"})
-
-
-def could_number_rows(name: str) -> bool:
-    """Whether a name says nothing, as "X" and "#" do, or says "number" or "identifier"."""
-    own = words(name)
-    return len("".join(own)) <= 1 or set(own) <= SERIALS | UNITS | {"column"} or names_id(own)
 
 
 def holds_clusters(column: Column) -> bool:
@@ -163,11 +106,13 @@ def holds_clusters(column: Column) -> bool:
 
 
 def holds_names(column: Column) -> bool:
-    """Whether a column's words are people's names or e-mail addresses."""
-    if column.is_numeric:
+    """Whether a column's words or labels are people's names or e-mail addresses."""
+    if column.is_numeric and not column.answers:
         return False
-    sample, name = _sample(column), words(column.name)
-    said = len(name) == 1 and name[0] in NAMED and all(map(people.FULL_NAME.fullmatch, sample))
+    sample, name = _sample(column), nouns.words(column.name)
+    said = (
+        len(name) == 1 and name[0] in nouns.NAMED and all(map(people.FULL_NAME.fullmatch, sample))
+    )
     return (said and bool(sample)) or people.are_names(sample)
 
 
@@ -176,26 +121,31 @@ def holds_units(column: Column) -> bool:
 
     They are names; codes such as M01; or consecutive numbers, most with equally many rows.
     """
-    name = words(column.name)
-    if FACTORS.intersection(name):
+    if (column.is_numeric and not column.is_whole) or nouns.FACTORS.intersection(
+        name := nouns.words(column.name)
+    ):
         return False
-    if column.is_numeric:
-        return column.is_whole and not column.answers and _numbers_units(column, name)
+    if column.is_numeric and not column.answers:
+        return _numbers_units(column, name)
     if not holds_clusters(column):
         return False
     codes = [_LETTERED.fullmatch(word) for word in _sample(column)]
     letters = {code[1].lower() for code in codes if code}
-    return (all(codes) and len(letters) <= 2 and FACTORS.isdisjoint(letters)) or holds_names(column)
+    return (all(codes) and len(letters) <= 2 and nouns.FACTORS.isdisjoint(letters)) or holds_names(
+        column
+    )
 
 
 def _sample(column: Column) -> tuple[str, ...]:
     many = len(column.tally) > people.SAMPLE
-    return tuple(column.tally.index[: people.SAMPLE] if many else column.words)
+    values = column.tally.index[: people.SAMPLE] if many else column.words
+    return tuple(column.answers.get(value) or as_text(value) for value in values)
 
 
 def _numbers_units(column: Column, name: list[str]) -> bool:
-    (low, high), placed = column.ends, len(name) == 1 and name[0] in PLACES
-    if not placed and not (low >= 0 and FEWEST_UNNAMED <= high - low + 1 <= len(column.values) / 2):
+    (low, high), placed = column.ends, len(name) == 1 and name[0] in nouns.PLACES
+    fits = low >= 1 and FEWEST_UNNAMED <= high - low + 1 <= len(column.values) / 2
+    if not placed and (not fits or (low, high) in CALENDAR):
         return False
     units, sizes = len(column.tally), np.bincount(column.tally)
     if units < FEWEST_UNNAMED or not holds_clusters(column) or _holds_years(column, name):
@@ -204,18 +154,12 @@ def _numbers_units(column: Column, name: list[str]) -> bool:
     return placed or bool(balanced and high - low < 1.5 * units)
 
 
-def _names_code(name: list[str]) -> bool:
-    """Whether these words name a code, such as "dep_code" or "Sample number"."""
-    numbered = len(name) > 1 and name[0] in THINGS and set(name[1:]) <= SERIALS
-    return numbered or (bool(name) and name[-1] in CODES)
-
-
 def _counts_rows(column: Column, name: list[str]) -> bool:
     """Whether whole numbers count the rows, perhaps anew in each stacked file."""
     (low, high), rows = column.ends, len(column.present)
     if (
         high - low < min(rows, LONG) / 2 - 1
-        or STEPS.intersection(name)
+        or nouns.STEPS.intersection(name)
         or _holds_years(column, name)
     ):
         return False
@@ -226,7 +170,7 @@ def _counts_rows(column: Column, name: list[str]) -> bool:
     breaks = np.flatnonzero(np.diff(values) != 1)
     if len(breaks) >= column.parts or (values[breaks + 1] != values[0]).any():
         return rows >= LONG and low in (0, 1) and high <= 1.5 * rows and column.is_distinct
-    return rows >= LONG or (low in (0, 1) and could_number_rows(column.name))
+    return rows >= LONG or (low in (0, 1) and nouns.could_number_rows(column.name))
 
 
 def _holds_dates(column: Column, name: list[str]) -> bool:

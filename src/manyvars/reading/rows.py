@@ -1,6 +1,7 @@
 """Which rows to analyse, and what to call them."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from manyvars.reading.column import Column
 from manyvars.reading.draft import Draft
 from manyvars.reading.filters import Condition
 from manyvars.reading.options import Names, listed
+from manyvars.reading.request import NONE
 from manyvars.reading.spelling import as_text, quoted
 
 
@@ -20,6 +22,8 @@ def drop(draft: Draft, typed: Names) -> None:
     ids = pd.Index([]) if draft.ids is None else draft.ids.categories
     texts = [as_text(text).strip() for text in listed(typed)]
     pieces = [p.strip() for t in texts for p in ([t] if t in ids else t.split(",")) if p.strip()]
+    if NONE in pieces and NONE not in ids:  # previews and aggregates stay
+        draft.asides, pieces = {}, [piece for piece in pieces if piece != NONE]
     unwanted = np.zeros(len(draft.rows), bool)
     own = row_names(draft) if pieces else ids
     total = sum(file.rows for file in draft.files if not file.joined)
@@ -53,11 +57,16 @@ def keep_where(draft: Draft, condition: Condition, columns: dict[str, Column]) -
     draft.exclude(unknown[~fails], "a value that the condition needs is missing", *cure)
 
 
-def set_aside(draft: Draft) -> None:
-    """Leave out an export's previews and aggregates, unless the user chose only such rows."""
+def set_aside(draft: Draft, wanted: Collection[str] = ()) -> None:
+    """Leave out previews and aggregates, unless the user chose only such rows, or `wanted` one."""
     for reason, numbers in draft.asides.items():
-        if not (marked := np.isin(draft.rows, numbers)).all():
+        marked = np.isin(draft.rows, numbers)
+        if wanted:
+            marked &= ~row_names(draft).astype("str").isin(wanted)
+        if marked.any() and not marked.all():
             draft.exclude(marked, reason)
+            text = "To keep such rows, add "
+            draft.notes.append(Flag("set_aside", text, Setting("drop_rows", NONE), "."))
 
 
 def check_labels(draft: Draft, index: bool) -> None:

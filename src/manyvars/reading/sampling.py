@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from manyvars.errors import UserError
-from manyvars.messages import Setting
-from manyvars.reading import limits, roles, suitability, values
+from manyvars.messages import Part, Setting
+from manyvars.reading import limits, nouns, roles, suitability, values
 from manyvars.reading.column import Column
 from manyvars.reading.draft import Draft
 from manyvars.reading.options import Options
@@ -24,7 +24,7 @@ def hints(names: list[str], rows: int | None) -> list[str]:
     short = rows is not None and rows <= LONGEST_COUNTS
     if len(names) <= WIDEST_COUNTS and (short or any(_names_counts(n, COUNTS) for n in names)):
         return names
-    return [name for name in names if roles.names_units(roles.words(name))]
+    return [name for name in names if nouns.names_units(nouns.words(name))]
 
 
 def repeat_by_counts(draft: Draft, asked: Request, options: Options, whole: bool) -> None:
@@ -122,8 +122,8 @@ def find_clusters(draft: Draft, asked: Request, usable: bool) -> str | None:
         return None
     unused = draft.columns.keys() - draft.joined - asked.named - set(asked.supplementary)
     free = [column for name, column in draft.columns.items() if name in unused]
-    found = [c for c in free if _is_named_unit(c, draft) and roles.holds_clusters(c)]
-    found = found or [column for column in free if not column.role and roles.holds_units(column)]
+    named = [c for c in free if _is_named_unit(c, draft) and roles.holds_clusters(c)]
+    found = named or [column for column in free if not column.role and roles.holds_units(column)]
     if not found:
         return None
     column = min(found, key=lambda column: len(column.tally))  # schools rather than their pupils
@@ -148,10 +148,12 @@ def find_clusters(draft: Draft, asked: Request, usable: bool) -> str | None:
             columns=[name],
         )
         return None
+    variable: list[Part] = [". If it is a variable, name it in ", Setting("columns")]
     draft.flag(
         "clusters_found",
         f"{repeats}, and the analysis allows for that. If the rows are independent, add ",
         Setting("clustered_by", "none"),
+        *([] if named else variable),
         ".",
         columns=[name],
     )
@@ -170,7 +172,7 @@ def _is_named_unit(column: Column, draft: Draft) -> bool:
     if column.is_numeric and not column.is_whole:
         return False
     given = column.name == draft.id or column.role == roles.IDENTIFIER
-    return given or roles.names_units(roles.words(column.name))
+    return given or nouns.names_units(nouns.words(column.name))
 
 
 def _guess_counts(draft: Draft, asked: Request, options: Options) -> str | None:

@@ -20,7 +20,7 @@ from manyvars.reading import (
     scales,
     suitability,
 )
-from manyvars.reading.column import Column, vocabulary
+from manyvars.reading.column import Column, as_matrix, vocabulary
 from manyvars.reading.options import Data, Options
 from manyvars.reading.source import Source
 from manyvars.reading.spelling import as_text, is_unanswered, quoted, tidy
@@ -169,11 +169,8 @@ class Schema:
         index = index[rows]
         columns = list(columns)
         numeric = [c for c in columns if self.codings[c.name].levels is None]
-        block = np.empty((len(numeric), len(index)))  # filled in place, since it may be large
-        for values, column in zip(block, numeric, strict=True):
-            values[:] = column.values[rows]
         names = pd.Index([column.name for column in numeric], dtype="str")
-        frame = pd.DataFrame(block.T, index, names, copy=False)
+        frame = pd.DataFrame(as_matrix(numeric, rows, len(index)), index, names, copy=False)
         if len(numeric) == len(columns):
             return frame
         codings = ((c, self.codings[c.name]) for c in columns)

@@ -7,7 +7,7 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
 from manyvars.reading.people import ADDRESS
-from manyvars.reading.spelling import is_unanswered, is_value
+from manyvars.reading.spelling import PADDING, is_unanswered, is_value
 
 WIDTH = 30  # the first columns, which are enough to show a row's nature
 MOSTLY = 0.8  # of a column's cells: if so many repeat others, it holds categories
@@ -20,7 +20,9 @@ class Row(NamedTuple):
 
     def filled(self) -> dict[int, str]:
         """The cells that are not empty, by position."""
-        return {i: cell.strip() for i, cell in enumerate(self.cells[:WIDTH]) if cell.strip()}
+        return {
+            i: bare for i, cell in enumerate(self.cells[:WIDTH]) if (bare := cell.strip(PADDING))
+        }
 
     def first(self) -> str:
         return next(iter(self.filled().values()), "")

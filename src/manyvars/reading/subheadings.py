@@ -5,25 +5,29 @@ Each needs a sign of its own, since a wrong guess would lose a row or show a per
 
 import re
 
-from manyvars.reading import layout, people, roles
+from manyvars.reading import layout, nouns, people
 from manyvars.reading.shape import Row, Shape
 from manyvars.reading.spelling import RULE, is_date
 
 FEWEST_CATEGORICAL = 3  # columns, in all of which a case would hardly be alone in its answer
 WORDS_IN_WORDING = 3
-UNIT = re.compile(
-    r"[(\[<].*[)\]>]|(in )?\S*([/%‰°º$€£¥²³^]|[a-z]-?[123]$)\S*( ?\S+)?|\d+ ?(-|–|to|=) ?\S.*"
-    r"|(in )?([kmcdnµμuMG]?(g|m|l|s|v|w|j|a|n|hz|pa|mol|cal|bar|wh|eq)|mmhg|bpm|rpm|pp[mbt]|iu|ha|t"
-    r"|h|hrs?|yrs?|y|d|c|f|db|oz|lbs?|ft|in|mi|mph|psu|ntu|usd|eur|gbp|deg\w*( [cf])?|pct|percent"
-    r"|(sec|second|min|minute|hour|day|week|month|year|point|unit|count|euro|dollar|pound|mile"
-    r"|(kilo|centi|milli)?(gram|metre|meter|litre|liter)|tonne|thousand|million|integer|number)s?"
-    r"|inches|feet|celsius|ratio|numeric|int|float|double|real|continuous|discrete|ordinal)\.?",
-    re.IGNORECASE,
+_UNITS = (
+    r"[(\[<].*[)\]>]",  # anything in brackets
+    r"\S*([/%‰°º$€£¥²³^]|[a-z]-[123]$)\S*( ?\S+)?",  # compound units, as in mg/l
+    r"\d+ ?(-|–|to|=) ?\S.*",  # a range or a coding, as in 1 = yes
+    r"[kmcdnµμuhg]?([gmlsvwja]|m[23]|hz|pa|mol|cal|bar|wh|eq)|mmhg|[br]pm|pp[mbt]|iu|ha|psu|ntu|db",
+    r"[thdycfn]|hrs?|yrs?|oz|lbs?|ft|in|mi|mph|usd|eur|gbp|deg\w*( [cf])?|pct|utc|ts|rn|smp|avg",
+    r"(sec|second|min|minute|hour|day|week|month|year|point|unit|count|euro|dollar|pound|mile)s?",
+    r"((kilo|centi|milli)?(gram|metre|meter|litre|liter)|tonne|volt|knot|thousand|million)s?",
+    r"inches|feet|celsius|kelvin|percent|ratio",
+    r"number|numeric|int|integer|float|double|real|continuous|discrete|ordinal",  # types
 )
+UNIT = re.compile(rf"(in )?({'|'.join(_UNITS)})\.?", re.IGNORECASE)
 CODE = re.compile(r"[A-Za-z]+[_.]?\d\w*|\w+_\w+")  # as in Q1_2 or body_mass
 # What columns are often called, and people and their answers are not.
-USUAL_NAMES = roles.IDS | roles.UNITS | roles.STEPS | {"sex", "gender", "group", "date", "country"}
+USUAL_NAMES = nouns.IDS | nouns.UNITS | nouns.STEPS | {"sex", "gender", "group", "date", "country"}
 USUAL_NAMES |= {"weight", "height", "mass", "length", "income", "treatment", "species", "region"}
+USUAL_NAMES |= {"timestamp", "record", "full", "first", "last"}
 
 
 def is_unlike_data(row: Row, shape: Shape) -> bool:
@@ -31,10 +35,16 @@ def is_unlike_data(row: Row, shape: Shape) -> bool:
     cells, words = row.filled(), shape.words(row)
     if shape.values(row) or shape.repeats(row) or row.has_address():
         return False
-    if len(shape.categorical & cells.keys()) >= FEWEST_CATEGORICAL:
+    answers = shape.categorical & cells.keys()
+    if len(answers) >= FEWEST_CATEGORICAL or 1 < len(answers) == len(shape.used):
         return True
     same_answer = len(set(words)) == 1 and len(cells) > len(words)  # a name, and "ill" twice
-    return len(words) >= min(2, len(cells)) and not same_answer
+    return len(words) >= min(2, len(cells)) and (not same_answer or are_units(row, shape))
+
+
+def are_units(row: Row, shape: Shape) -> bool:
+    """Whether most of what a row has above the numbers are units."""
+    return _mostly([bool(UNIT.fullmatch(word)) for word in shape.words(row)])
 
 
 def describes(row: Row, above: Row, shape: Shape) -> bool:
@@ -43,19 +53,15 @@ def describes(row: Row, above: Row, shape: Shape) -> bool:
         return True
     if not is_unlike_data(row, shape) or shape.is_labelled(row):
         return False
-    words = shape.words(row)
-    if 2 * sum(bool(UNIT.fullmatch(word)) for word in words) > len(words):
+    if are_units(row, shape):
         return True
-    if _is_signed(above):
-        return False
     return _continues(row, above, shape) or _spells_out(row, above, shape)
 
 
 def is_under_title(row: Row, above: Row, shape: Shape) -> bool:
     """Whether a row holds the column names, and the row above it is a title after all."""
-    return could_be_names(row, shape) and (
-        _is_signed(above) or _usual_names(row) > _usual_names(above)
-    )
+    plainer = _usual_names(row) > _usual_names(above) and not _are_codes(above)
+    return could_be_names(row, shape) and (plainer or _is_signed(above))
 
 
 def could_be_names(row: Row, shape: Shape) -> bool:
@@ -74,11 +80,14 @@ def _is_signed(row: Row) -> bool:
 
 
 def _continues(row: Row, above: Row, shape: Shape) -> bool:
-    """Whether a row completes the one above, repeats a name of it, or has no label of a case."""
+    """Whether a row completes the one above, repeats a name of it, or names no case."""
     own, upper = ({i: cell.casefold() for i, cell in r.filled().items()} for r in (row, above))
-    incomplete = len(set(upper.values())) < len({*upper, *own} - {min(shape.used)} | {*upper})
-    worded = shape.used - shape.numeric
-    return incomplete or bool(own.items() & upper.items()) or bool(worded and not worded & {*own})
+    lacking = own.keys() - upper.keys() - {min(shape.used)}
+    if lacking or len(set(upper.values())) < len(upper) or own.items() & upper.items():
+        return True
+    worded, phrases = shape.used - shape.numeric, any(" " in cell for cell in upper.values())
+    above_labels = bool(worded) and not phrases  # a title is seldom without a phrase
+    return worded.isdisjoint(own) and (above_labels or not could_be_names(row, shape))
 
 
 def _spells_out(row: Row, above: Row, shape: Shape) -> bool:
@@ -86,16 +95,18 @@ def _spells_out(row: Row, above: Row, shape: Shape) -> bool:
     if shape.is_labelled(row, fewest_signs=1) and not _usual_names(row):
         return False
     own, upper = (list(each.filled().values()) for each in (row, above))
-    if _mostly([bool(CODE.fullmatch(cell)) for cell in upper]):
+    if _are_codes(above) or (_are_codes(row) and _mostly([c.endswith("?") for c in upper])):
         return True
-    if _mostly([cell.endswith("?") for cell in upper]):
-        return _mostly([bool(CODE.fullmatch(cell)) for cell in own])
     wording = _mostly(["?" in cell or len(cell.split()) >= WORDS_IN_WORDING for cell in own])
     return wording and not any(" " in cell for cell in upper)
 
 
+def _are_codes(row: Row) -> bool:
+    return _mostly([bool(CODE.fullmatch(cell)) for cell in row.filled().values()])
+
+
 def _usual_names(row: Row) -> int:
-    named = (set(roles.words(cell)) for cell in row.filled().values())
+    named = (set(nouns.words(cell)) for cell in row.filled().values() if not UNIT.fullmatch(cell))
     return sum(bool(words) and words <= USUAL_NAMES for words in named)
 
 

@@ -12,6 +12,7 @@ from manyvars.reading.options import Kind
 from manyvars.reading.spelling import DATE, DATES, NO_VALUE, NUMBER, is_unanswered, matching, quoted
 
 USUAL_CATEGORIES = 50  # a column with more is used only if it is named
+LARGEST_CODE = 9_999  # larger numbers are amounts, however few they are
 DATE_TRIAL = 300  # different values, which show whether a column holds dates
 
 EMPTY, CONSTANT = "empty", "constant"
@@ -75,6 +76,8 @@ def reason_to_leave_out(
             return FREE_TEXT
         many = len(column.tally) > USUAL_CATEGORIES
         return f"more than {USUAL_CATEGORIES} categories" if many else None
+    if kind == "categorical" and not (declared or column.answers) and column.ends[1] > LARGEST_CODE:
+        return "amounts, not categories"
     if kind == "numeric" and column.is_labelled and not _is_rating(column, others):
         return "labelled categories, not numbers"
     return None

@@ -13,7 +13,8 @@ from manyvars.reading.column import Column
 from manyvars.reading.spelling import matching
 
 SUMMARIES: dict[str, list[Any]] = {
-    r"(grand |sub-? ?|column )?totals?( .*)?|.* (sub)?total|sum|all|overall|summe|gesamt|insgesamt"
+    r"(grand |sub-? ?|column )?totals?( .*)?|.* (sub)?total|sum|all(?: [^oO\W]\w*)?|overall"
+    r"|summe|gesamt|insgesamt"
     r"|(?-i:World)|euro area|european union|eu[- ]?\d\d|oecd"
     r"|yhteensä|summa|totalt|totaal|totale|suma|razem|celkem|итого|всего|合计|总计|合計|합계": [
         np.nansum,
@@ -31,7 +32,9 @@ SUMMARIES: dict[str, list[Any]] = {
 }
 LABEL = re.compile(rf"(?:{'|'.join(SUMMARIES)})\W*(?:\(.*\))?", re.IGNORECASE)
 ALSO_NAMES = re.compile(r"(?i:min|max|n|all|sd)\W*")  # of people, states and answers
-TITLE = re.compile(r"(?i:total) +[A-Z]|.*, ")  # as in "Total Raisin Bran" or "Population, total"
+TITLE = re.compile(
+    r"(?i:total) +[A-Z]|(?i:all) |.*, "
+)  # as "Total Raisin Bran", "All day", "Men, total"
 ROUNDING = 1e-3  # the share by which a sum of rounded numbers may be off
 MOST_ROWS = 2_000  # with more, the label is a category
 MOST_COLUMNS = 12  # of numbers, which are enough to bear a total out

@@ -4,7 +4,7 @@ import re
 
 import pyarrow.compute as pc
 
-from manyvars.reading.aggregates import REASON as AGGREGATES
+from manyvars.reading import aggregates
 from manyvars.reading.exports._layouts import (
     Rows,
     keys,
@@ -46,7 +46,7 @@ def adapt(source: Source) -> None:
     note = "Letters that flag a value, such as p for provisional, were dropped"
     rewrite(source, everything, r"^\s*(-?[\d.,]+) (?:[b-fmnprsuz]{1,4}|@[A-Z])\s*$", r"\1", note)
     mark_bookkeeping(source, "dataflow|structure.*|lastupdate|obsflag|confstatus|flagandfootnotes")
-    set_aside(source, "geo(time|labels|codes)?", GROUPS, AGGREGATES)
+    set_aside(source, "geo(time|labels|codes)?", GROUPS, aggregates.REASON)
     source.decimal = source.decimal or "."
 
 

@@ -10,7 +10,7 @@ from manyvars.reading.exports._layouts import (
     mark_bookkeeping,
     rewrite,
 )
-from manyvars.reading.roles import words
+from manyvars.reading.nouns import words
 from manyvars.reading.source import Source
 from manyvars.reading.spelling import is_date
 
