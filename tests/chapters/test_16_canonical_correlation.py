@@ -26,3 +26,4 @@ def test_the_chapter_the_recipe_and_the_report_agree(chapter):
 def test_other_parameters_run_and_expose_stale_conclusions():
     false = run_with("16", first_test="7", last_test="9", school="Pasteur", resamples="50")
     assert "the second pair sets calculation against reasoning" in false
+    assert "there are two pairs, general attainment and calculation against reasoning" in false

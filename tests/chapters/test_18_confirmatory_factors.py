@@ -38,4 +38,7 @@ def test_the_exercises_answers_are_lavaans():
 
 def test_other_parameters_run_and_expose_stale_conclusions():
     false = run_with("18", crossed="words", robust="true")
-    assert false == ["the two repairs fit about equally well"]
+    assert false == [
+        "we freed the parameter with the largest index",
+        "the two repairs fit about equally well",
+    ]

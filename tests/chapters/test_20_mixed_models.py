@@ -35,4 +35,4 @@ def test_the_sandwich_agrees_with_r(chapter):
 
 def test_other_parameters_run_and_expose_stale_conclusions():
     false = run_with("20", first_day="2", days_kept="6", too_slow="450", trials="200", seed="7")
-    assert "least squares is further out after dropout" in false
+    assert "the mixed model copes with the dropout, and least squares does not" in false
