@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from support import ITERATED, REFERENCE, ROOT, assert_close, r_fit, r_table
@@ -62,8 +64,22 @@ def test_an_improper_solution_is_not_offered_for_use():
         ({}, "use the method efa"),
         ({"scale": THREE[:2], "columns": "y1:x3"}, "which no scale has"),
         ({"scale": THREE, "correlate": ["y1,y9"]}, "not 'y1,y9'"),
+        ({"scale": [*THREE, "all=y1:x3"]}, "a bifactor model"),
     ],
 )
 def test_refusals(options, message):
     with pytest.raises(UserError, match=message):
         manyvars.analyse("cfa", DEMOCRACY, **options)
+
+
+def test_the_advice_to_free_a_pair_can_be_pasted():
+    pupils = pd.read_csv(ROOT / "data/holzinger.csv")
+    scales = ["verbal=t05_geninfo:t09_wordmean", "speed=t10_addition:t13_sccaps,t01_visperc"]
+    first = manyvars.analyse("cfa", pupils, scale=scales)
+    pair = re.search(r'correlate = \["(.+?)"\]', first.text)[1]
+    second = manyvars.analyse("cfa", pupils, scale=scales, correlate=[pair])
+    assert chi_square(second) < chi_square(first) - 10
+
+
+def chi_square(report):
+    return report.model.indices.test.chi_square

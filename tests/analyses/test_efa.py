@@ -97,6 +97,17 @@ def test_a_matrix_of_correlations_gives_the_fit_of_its_rows():
 
 def test_polychoric_correlations_are_advised_only_where_they_could_be_used():
     passed = (TESTS.median() < TESTS).astype(int)
-    for data, option in ((passed, "ordinal"), (TESTS.assign(t01=passed["t01"]), "columns")):
+    with_sex = BFI.assign(sex=BFI.index % 2)
+    for data, option in (
+        (passed, "ordinal"),
+        (TESTS.assign(t01=passed["t01"]), "columns"),
+        (with_sex, "columns"),
+    ):
         flags = manyvars.analyse("efa", data, factors=1).flags
         assert [flag.option for flag in flags if flag.code == "few_answers"] == [option]
+
+
+def test_columns_outside_the_stated_scales_may_have_their_own_factors():
+    some = manyvars.analyse("efa", TESTS, columns="t01:t19", scale=["spatial=t01:t04"])
+    every = manyvars.analyse("efa", TESTS, scale=["all=t01:t19"])
+    assert "scales_and_factors" in codes(every) - codes(some)

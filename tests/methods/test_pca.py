@@ -206,3 +206,18 @@ def test_logarithms_are_advised_only_for_positive_columns():
     for rows, advised in ((x, True), (x - 1, False)):
         flag = next(flag for flag in pca.fit(rows).flags if flag.code == "outliers")
         assert ("log = " in flag) == advised
+
+
+def test_a_run_of_tied_components_is_named_by_its_ends():
+    variances = pd.DataFrame(np.diag([50, 20.2, 20.1, 20, 5.1, 5, 1]))
+    flags = pca.fit_correlations(variances, 500, components=6, standardise=False).flags
+    (tied,) = (flag for flag in flags if flag.code == "tied_components")
+    assert "(PC2 to PC4 and PC5 with PC6)" in tied and tied.option == "rotation"
+
+
+def test_an_impossible_matrix_is_refused_with_the_variables_that_make_it_so():
+    r = pd.DataFrame(np.eye(5), list("abcde"), list("abcde"))
+    r.loc["a":"c", "a":"c"] = [[1, 0.9, -0.9], [0.9, 1, 0.9], [-0.9, 0.9, 1]]
+    with pytest.raises(UserError, match=r"least eigenvalue is -0\.800") as refusal:
+        pca.fit_correlations(r, 100)
+    assert set(refusal.value.columns) == set("abc")

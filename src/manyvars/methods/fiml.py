@@ -11,7 +11,7 @@ import pandas as pd
 
 from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
-from manyvars.methods._factors.patterns import Patterns, rows_together
+from manyvars.methods._factors.patterns import Patterns, observed_moments, rows_together
 from manyvars.methods._shared.checks import require_independent, require_names, require_numbers
 from manyvars.methods._shared.columns import correlations
 
@@ -69,11 +69,8 @@ def fit(x: pd.DataFrame) -> Estimate:
     Estimate
     """
     together = _together(x)
-    values = x.to_numpy(float, na_value=np.nan, copy=True)
-    centre, scale = np.array([(np.nanmean(column), np.nanstd(column)) for column in values.T]).T
-    values -= centre
-    values /= scale
-    patterns = Patterns.of_rows(values)
+    centre, scale = observed_moments(x)
+    patterns = Patterns.of_rows(x, centre, scale)
     mean, covariances = np.zeros(len(centre)), np.eye(len(centre))
     for _ in range(MOST_STEPS):
         step = patterns.expect(mean, covariances)
@@ -114,7 +111,7 @@ def fill(x: pd.DataFrame, means: pd.Series, covariances: pd.DataFrame) -> pd.Dat
     centre, scale = np.asarray(means), np.sqrt(np.diag(covariances))
     precision = np.linalg.inv(correlations(np.asarray(covariances)))
     gappy = np.flatnonzero(np.isnan(values).any(axis=1))
-    for block in Patterns.of_rows((values[gappy] - centre) / scale).incomplete:
+    for block in Patterns.of_rows(x.take(gappy), centre, scale).incomplete:
         expected = centre + scale * block.fill(np.zeros_like(centre), precision)[0]
         rows = gappy[block.rows]
         values[rows] = np.where(np.isnan(block.values), expected, values[rows])
@@ -142,7 +139,8 @@ def _together(x: pd.DataFrame) -> pd.DataFrame:
     together = rows_together(x)
     for name in x.columns[np.diag(together) < _FEWEST_TOGETHER]:
         raise UserError(f"Column '{name}' is all but empty. Leave it out.", columns=[name])
-    require_numbers(x.ffill().bfill())  # judges the observed values alone
+    for _, column in x.items():
+        require_numbers(column.dropna().to_frame())
     for i, j in np.argwhere(together < _FEWEST_TOGETHER):
         raise UserError(
             f"Columns '{x.columns[i]}' and '{x.columns[j]}' are both present in only "

@@ -13,7 +13,7 @@ from manyvars.methods._factors.patterns import rows_together
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.model import SEED
 
-_WORK = 2e9  # a draw costs about rank² × variables; this many such steps take about a second
+_WORK = 5e8  # a draw costs about rank² × variables steps; all the draws may take this many
 _CELLS = 2e8  # likewise, the cells that all the shuffled draws may copy
 _BATCH = 2e6  # numbers held at once
 _FEWEST_DRAWS, _MOST_DRAWS = 50, 1000

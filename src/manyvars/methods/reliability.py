@@ -61,7 +61,10 @@ def describe(items: pd.DataFrame) -> Scale:
     for _, column in items.items():
         require_numbers(column.dropna().to_frame(), varying=False)
     items = items.astype(float)
-    return _describe(items.cov(), items.corr().to_numpy(), items.notna().any(axis=1).sum())
+    answered, covariances = items.notna(), items.cov()
+    with np.errstate(invalid="ignore", divide="ignore"):  # an item may be constant
+        r = correlations(covariances) if answered.all(axis=None) else items.corr()
+    return _describe(covariances, r.to_numpy(), answered.any(axis=1).sum())
 
 
 def describe_covariances(covariances: pd.DataFrame, n: int) -> Scale:
@@ -181,7 +184,8 @@ def _flag_scale(alpha: float, r: np.ndarray, items: pd.DataFrame) -> list[Flag]:
     if len(opposed):
         text = (
             f"The answers to {some(opposed)} run against the rest, so the mean mixes "
-            "two directions. Check their wording, and name the reversed items in "
+            "two directions. Check that the items which are worded the other way, and only "
+            "those, are in "
         )
         return [Flag("scale_opposed", text, Setting("reverse"), ".", columns=opposed)]
     flags = []

@@ -7,15 +7,12 @@ import pandas as pd
 
 from manyvars import reading
 from manyvars.analyses._factors import sources
-from manyvars.analyses.wording import count, names, p_value
+from manyvars.analyses.wording import count, names
 from manyvars.documents import Block, Table, Text
 from manyvars.messages import Setting
-from manyvars.methods._factors.indices import ChiSquare
 from manyvars.methods._factors.sample import Sample
 from manyvars.methods.parallel import Parallel
 
-LEVEL = 0.05
-LARGE_RESIDUAL = 0.1
 ROTATIONS = {
     "none": "without rotation",
     "varimax": "with varimax rotation (Kaiser-normalised)",
@@ -29,12 +26,6 @@ _FEW_VALUES = 0.5  # the share of its values below which a row's scores are doub
 def labels(columns: pd.Index | pd.Series | list, table: reading.Table, most: int = 12) -> str:
     """List columns in a sentence, by their labels."""
     return names(map(table.label, columns), most)
-
-
-def tested(hypothesis: str, test: ChiSquare) -> str:
-    """Write "rejected the model, χ²(3) = 9.10, p = 0.028"."""
-    verdict = "rejected" if test.p_value < LEVEL else "did not reject"
-    return f"{verdict} {hypothesis}, χ²({test.df}) = {test.chi_square:.2f}, {p_value(test.p_value)}"
 
 
 def span(values: pd.Series | np.ndarray) -> str:
@@ -92,21 +83,6 @@ def correlation_table(phi: pd.DataFrame, thing: str) -> Table:
     first = f", with the first {_ACROSS + 1}" if len(phi) > _ACROSS + 1 else ""
     shown = phi.iloc[:, : _ACROSS + 1].rename_axis(thing.capitalize())
     return Table(shown, f"Correlations of the {thing}s{first}.", 2)
-
-
-def largest_residual(residuals: pd.DataFrame, table: reading.Table) -> str:
-    """Say how large the residual correlations get, and where."""
-    values = residuals.to_numpy()
-    worst = np.unravel_index(np.abs(values).argmax(), values.shape)
-    large = int((np.abs(np.triu(values, 1)) > LARGE_RESIDUAL).sum())
-    if not large:
-        return f"No residual exceeds {LARGE_RESIDUAL} in size."
-    return (
-        f"Of the {len(values) * (len(values) - 1) // 2:,} residuals, "
-        f"{count(large, 'exceeds', 'exceed')} {LARGE_RESIDUAL} in size. The largest is "
-        f"{values[worst]:.2f}, between {labels(residuals.index[list(worst)], table)}: ask what "
-        "else might link them."
-    )
 
 
 def scores_use(sample: Sample, file: str) -> Text:

@@ -7,16 +7,17 @@ import pandas as pd
 from scipy.special import chdtri
 
 from manyvars import plots, reading
-from manyvars.analyses._factors import wording
-from manyvars.analyses._factors.wording import LEVEL
+from manyvars.analyses._factors.goodness import largest_residual
 from manyvars.analyses.wording import count
 from manyvars.documents import Block, Figure, Heading, Table, Text
 from manyvars.messages import Part, Setting
+from manyvars.methods._factors.indices import LEVEL
 from manyvars.methods.cfa import Confirmatory
 
 _MOST_DRAWN = 40  # items
 _MOST_LISTED = 8
-_FULL_SHADE = 0.3
+_FULL_SHADE = 0.3  # a residual
+_CHANGE = ["Item", "Change", "Factor or item"]
 
 
 def misfit(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
@@ -27,7 +28,7 @@ def misfit(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
     yield Heading("Where does it fail?")
     yield Text(
         "A residual is an observed correlation minus the one that the model implies. "
-        + wording.largest_residual(residuals, table)
+        + largest_residual(residuals, table)
     )
     worst = residuals.index.isin(residuals.abs().max().nlargest(_MOST_DRAWN).index)
     shown = residuals.loc[worst, worst].rename(index=table.label, columns=table.label)
@@ -59,21 +60,23 @@ def _modifications(model: Confirmatory, table: reading.Table) -> Iterator[Block]
             " Free a parameter only if you can say why it belongs, and one at a time: name the "
             "item in a second ",
             Setting("scale"),
-            ", or the pair in ",
-            Setting("correlate"),
+            ", or add the pair, as in ",
+            Setting("correlate", [f"{a},{b}" for a, b in pairs[["first", "second"]].to_numpy()[:1]])
+            if len(pairs := found[found["kind"] != "loading"])
+            else Setting("correlate"),
             ". The changed model is exploratory again, so report the change and test it on "
             "new rows.",
         ]
     yield Text(text, *cure)
     first = found.head(_MOST_LISTED)
     changes = [
-        f"{table.label(b)} loads on {a}"
+        (table.label(b), "loads on", a)
         if kind == "loading"
-        else f"{table.label(a)} correlates with {table.label(b)}"
+        else (table.label(a), "correlates with", table.label(b))
         for kind, a, b in first[["kind", "first", "second"]].to_numpy()
     ]
     yield Table(
-        first[["index", "expected"]].set_axis(pd.Index(changes, name="Change")),
+        first[["index", "expected"]].set_axis(pd.MultiIndex.from_tuples(changes, names=_CHANGE)),
         "The largest modification indices, and the standardised value that each parameter is "
         "expected to take. A correlation is that of the two items' unique parts.",
         {"index": 1, "expected": 2},

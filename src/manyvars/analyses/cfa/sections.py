@@ -7,7 +7,7 @@ import pandas as pd
 
 from manyvars import plots, reading
 from manyvars.analyses._factors import incomplete, matrix, sources, wording
-from manyvars.analyses._factors.wording import LEVEL, labels
+from manyvars.analyses._factors.wording import labels
 from manyvars.analyses.cfa import sentences
 from manyvars.analyses.cfa.misfit import misfit
 from manyvars.analyses.spec import Settings
@@ -16,7 +16,7 @@ from manyvars.documents import Block, Figure, Heading, Table, Text
 from manyvars.errors import UserError
 from manyvars.messages import Setting
 from manyvars.methods import cfa
-from manyvars.methods._factors.indices import FAIR_CFI, FAIR_RMSEA, GOOD_CFI
+from manyvars.methods._factors.indices import FAIR_CFI, FAIR_RMSEA, GOOD_CFI, LEVEL
 from manyvars.methods._shared.wording import some
 from manyvars.methods.cfa import Confirmatory
 from manyvars.methods.cfa.measures import GOOD_RMSEA, GOOD_SRMR
@@ -53,7 +53,7 @@ def goodness(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
     """The test of the model, and the size of its misfit."""
     yield Heading("Does the model fit?")
     yield Text(f"""
-        The model says that each item reflects the factor of its own scale and no other, and that
+        The model says that each item reflects only the factors whose scales name it, and that
         nothing else links the items{", but for the pairs that you freed" * bool(_freed(model))}.
         {sentences.normality(model)} {sentences.fit(model)}
     """)
@@ -131,13 +131,16 @@ def scores(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
     level = (
         f"under {ACCEPTABLE} for {names(low)}" if len(low) else f"{ACCEPTABLE} or more throughout"
     )
+    shared = (model.factor_correlations**2).mask(np.eye(len(found), dtype=bool)).max()
+    extracted = found["variance_extracted"].round(2)
+    short = found.index[(extracted < _HALF) | (extracted < shared.round(2))]
     yield Text(f"""
         Here ω comes from the whole model, and is for the sum of the items in their own units, so
         it can differ from the ω of each scale taken alone. It is {level}.
         The average variance extracted (AVE) is the mean of the squared loadings. Referees often ask
-        that it reach {_HALF}, and exceed the factor's squared correlation with any other.
+        that it reach {_HALF}, and the factor's squared correlation with any other.
+        {f"It falls short for {names(short)}." if len(short) else "It does so throughout."}
     """)
-    shared = (model.factor_correlations**2).mask(np.eye(len(found), dtype=bool)).max()
     yield Table(
         found.assign(shared=shared).dropna(axis=1).rename_axis("Factor"),
         "The reliability of each factor's items, with any that load negatively reversed.",
@@ -155,7 +158,7 @@ def scores(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
 
 def complete_rows(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
     """The same analysis without the incomplete rows."""
-    return incomplete.section(model.sample, _pair(model), table)
+    return incomplete.section(model, _summary, table)
 
 
 SECTIONS = (goodness, loadings, misfit, scores, complete_rows)
@@ -193,7 +196,7 @@ def results(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
     """What was found."""
     yield Text(f"""
         {sentences.normality(model)} {sentences.fit(model)} {sentences.estimates(model, table)}
-        {sentences.consistency(model)} {incomplete.verdict(_pair(model), table)}
+        {sentences.consistency(model)} {incomplete.verdict(model, _summary, table)}
     """)
 
 
@@ -225,16 +228,12 @@ def _with_intervals(estimates: pd.DataFrame, value: str, model: Confirmatory) ->
     return estimates.assign(error=error)[[value, *_FORMATS]]
 
 
-def _pair(model: Confirmatory) -> incomplete.Pair:
-    def summary(fitted: Confirmatory) -> incomplete.Summary:
-        fit, verdicts = fitted.preferred, dict[str, object]()
-        if fit.test.df:
-            verdicts["the verdict of the test"] = (
-                "rejected" if fit.test.p_value < LEVEL else "passed"
-            )
-            verdicts["the grades of the fit"] = "/".join(sentences.standards(fitted).values())
-        verdicts["the kind of solution"] = "proper" if fitted.proper else "improper"
-        numbers = _column(fit, fitted.srmr) if fit.test.df else {}
-        return incomplete.Summary(fitted.loadings, SALIENT, numbers, verdicts)
-
-    return (summary(model), summary(model.complete_cases)) if model.complete_cases else None
+def _summary(model: Confirmatory) -> incomplete.Summary:
+    """What is compared between all the rows and the complete ones."""
+    fit, solution = model.preferred, "proper" if model.proper else "improper"
+    verdicts: dict = {"the kind of solution": solution}
+    if not fit.test.df:
+        return incomplete.Summary(model.loadings, SALIENT, {}, verdicts)
+    verdicts["the verdict of the test"] = "rejected" if fit.test.p_value < LEVEL else "passed"
+    numbers = _column(fit, model.srmr)
+    return incomplete.Summary(model.loadings, SALIENT, numbers, verdicts, model.grades)

@@ -3,12 +3,10 @@
 import numpy as np
 
 from manyvars import reading
-from manyvars.analyses._factors import wording
-from manyvars.analyses._factors.wording import LEVEL, labels, span, tested
+from manyvars.analyses._factors.goodness import tested, weighed
+from manyvars.analyses._factors.wording import between, labels, span
 from manyvars.analyses.wording import listing, literal, p_value
-from manyvars.methods._factors.indices import FAIR_CFI, FAIR_RMSEA, GOOD_CFI, grade
 from manyvars.methods.cfa import Confirmatory
-from manyvars.methods.cfa.measures import GOOD_RMSEA, GOOD_SRMR
 
 
 def normality(model: Confirmatory) -> str:
@@ -25,24 +23,12 @@ def normality(model: Confirmatory) -> str:
     return f"The kurtosis was compatible with normality ({test}), so we report ordinary statistics."
 
 
-def standards(model: Confirmatory) -> dict[str, str]:
-    """Whether each index is good, acceptable or poor by the usual conventions."""
-    fit = model.preferred
-    cfi, rmsea = round(fit.cfi, 3), round(fit.rmsea, 3)
-    words = ["poor", "acceptable", "good"]
-    return {
-        "CFI": words[sum(cfi >= least for least in (FAIR_CFI, GOOD_CFI))],
-        "RMSEA": words[sum(rmsea <= most for most in (FAIR_RMSEA, GOOD_RMSEA))],
-        "SRMR": "good" if round(model.srmr, 3) <= GOOD_SRMR else "poor",
-    }
-
-
 def fit(model: Confirmatory) -> str:
     """The test and the indices."""
     if not model.indices.test.df:
         return "The model had no degrees of freedom, so its fit could not be tested."
     fit, by_grade = model.preferred, dict[str, list[str]]()
-    for index, word in standards(model).items():
+    for index, (word, _) in model.grades.items():
         by_grade.setdefault(word, []).append(index)
     grades = listing(f"{word} by the {listing(own)}" for word, own in by_grade.items())
     kind = "scaled" if fit is model.robust else "likelihood-ratio"
@@ -59,19 +45,11 @@ def advice(model: Confirmatory) -> str:
     fit = model.preferred
     if not fit.test.df:
         return "Such a model reproduces the correlations whether or not it is true."
-    if fit.test.p_value >= LEVEL and grade(fit.rmsea_high) == "poor":
-        text = (
-            "The RMSEA's interval reaches into poor fit: these rows are too few to rule that out."
-        )
-    elif fit.test.p_value >= LEVEL:
-        text = "Other models may fit as well, so this supports the scales but does not prove them."
-    elif "poor" in standards(model).values():
-        text = "The misfit is large as well as significant, so do not rely on this model yet."
-    else:
-        text = "The test detects even a small misfit, given enough rows, so weigh its size too."
+    poor = any(grade == "poor" for grade, _ in model.grades.values())
     return (
-        f"{text} The cut-offs are conventions, and no substitute for the residuals. If the scales "
-        "were formed by exploring these same rows, a good fit confirms nothing."
+        f"{weighed(fit.test, poor, fit.rmsea_high)} The cut-offs are conventions, and no "
+        "substitute for the residuals. If the scales were formed by exploring these same rows, a "
+        "good fit confirms nothing."
     )
 
 
@@ -82,7 +60,7 @@ def estimates(model: Confirmatory, table: reading.Table) -> str:
     size = " in size" * bool((model.standardised["loading"] < 0).any())
     text = f"The standardised loadings{size} were {listing(parts)}."
     if len(model.scales) > 1:
-        text += f" The factors correlated {wording.between(model.factor_correlations)}."
+        text += f" The factors correlated {between(model.factor_correlations)}."
     for pair in model.estimates("unique_covariance").to_dict("records"):
         items = labels([pair["first"], pair["second"]], table)
         text += f" The unique parts of {items} correlated {pair['estimate']:z.2f}."

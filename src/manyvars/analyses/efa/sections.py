@@ -176,7 +176,7 @@ def scores(model: FactorModel, table: reading.Table) -> Iterator[Block]:
 
 def complete_rows(model: FactorModel, table: reading.Table) -> Iterator[Block]:
     """The same analysis without the incomplete rows."""
-    return incomplete.section(model.sample, _pair(model), table)
+    return incomplete.section(model, _summary, table)
 
 
 SECTIONS = (how_many, meaning, stated_scales, goodness, scores, complete_rows)
@@ -206,7 +206,7 @@ def results(model: FactorModel, table: reading.Table) -> Iterator[Block]:
     )
     yield Text(f"""
         {" ".join(sentences.pattern(model, table))} {sentences.agreement(model, table)}
-        {sentences.consistency(model)} {incomplete.verdict(_pair(model), table)}
+        {sentences.consistency(model)} {incomplete.verdict(model, _summary, table)}
     """)
 
 
@@ -214,17 +214,14 @@ def _kind(model: FactorModel) -> str:
     return "polychoric" if model.ordinal else "Pearson"
 
 
-def _pair(model: FactorModel) -> incomplete.Pair:
-    def summary(fitted: FactorModel) -> incomplete.Summary:
-        numbers = {
-            "Factors by parallel analysis": number(fitted.parallel.by_mean),
-            "Variance explained": number(fitted.explained, ".1%"),
-            "RMSEA": number(fitted.rmsea, 3),
-            "TLI": number(fitted.tli, 3),
-        }
-        verdicts: dict = {"the number of factors by parallel analysis": fitted.parallel.by_mean}
-        if fitted.test.df:
-            verdicts["the grade of the RMSEA"] = grade(fitted.rmsea)
-        return incomplete.Summary(fitted.loadings, SALIENT, numbers, verdicts)
-
-    return (summary(model), summary(model.complete_cases)) if model.complete_cases else None
+def _summary(model: FactorModel) -> incomplete.Summary:
+    """What is compared between all the rows and the complete ones."""
+    numbers = {
+        "Factors by parallel analysis": number(model.parallel.by_mean),
+        "Variance explained": number(model.explained, ".1%"),
+        "RMSEA": number(model.rmsea, 3),
+        "TLI": number(model.tli, 3),
+    }
+    verdicts: dict = {"the number of factors by parallel analysis": model.parallel.by_mean}
+    grades = {"RMSEA": (grade(model.rmsea), model.rmsea)} if model.test.df else {}
+    return incomplete.Summary(model.loadings, SALIENT, numbers, verdicts, grades)

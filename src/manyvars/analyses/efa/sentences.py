@@ -5,7 +5,8 @@ import pandas as pd
 
 from manyvars import reading
 from manyvars.analyses._factors import wording
-from manyvars.analyses._factors.wording import LEVEL, labels, tested
+from manyvars.analyses._factors.goodness import largest_residual, tested, weighed
+from manyvars.analyses._factors.wording import labels
 from manyvars.analyses.wording import count, listing, literal, names
 from manyvars.methods import reliability
 from manyvars.methods._factors.indices import FAIR_CFI, grade
@@ -44,11 +45,12 @@ def pattern(model: FactorModel, table: reading.Table) -> list[str]:
     if not model.interpretable:
         return ["The factors were not interpreted, being unrotated."]
     scales = reliability.scales(model.loadings).sort_values("loading", key=abs, ascending=False)
-    sentences = [
-        f"{literal(factor)} ({share:.1%} of the variance) was marked "
-        f"{_members(scales['loading'][scales['factor'] == factor], table)}."
-        for factor, share in model.shares.items()
-    ]
+    sentences = []
+    for factor, share in model.shares.items():
+        # Among correlated factors, one that mostly offsets others can get a share below zero.
+        size = f" ({share:.1%} of the variance)" if share > 0 else ""
+        members = _members(scales["loading"][scales["factor"] == factor], table)
+        sentences.append(f"{literal(factor)}{size} was marked {members}.")
     salient = (model.loadings.abs() >= SALIENT).sum(axis=1)
     for words, which in {"More than one": salient > 1, "No": salient == 0}.items():
         if which.any():
@@ -72,9 +74,8 @@ def agreement(model: FactorModel, table: reading.Table) -> str:
     if len(astray):
         text += f" The {'exception was' if len(astray) == 1 else 'exceptions were'} "
         text += f"{labels(astray['variable'].drop_duplicates(), table)}."
-    for factor, scales in items.groupby("factor", sort=False)["scale"].unique().items():
-        if len(scales) > 1:
-            text += f" The scales {names(scales)} shared one factor, {literal(factor)}."
+    for factor, scales in model.merged_scales.items():
+        text += f" The scales {names(scales)} shared one factor, {literal(factor)}."
     return text
 
 
@@ -116,17 +117,10 @@ def advice(model: FactorModel, table: reading.Table) -> str:
             "is acceptable and from 0.95 good."
         )
         poor = grade(model.rmsea) == "poor"
-        if model.test.p_value < LEVEL and poor:
-            text += " The misfit is large as well as significant, so do not rely on this model yet."
-        elif model.test.p_value < LEVEL:
-            text += (
-                " The test detects even a small misfit, given enough rows, so weigh its size too."
-            )
-        elif grade(model.rmsea_interval[1]) == "poor":
-            text += " The interval reaches into poor fit: these rows are too few to rule that out."
+        text += f" {weighed(model.test, poor, model.rmsea_interval[1])}"
         if model.extraction != "ml":
             text += " The test is meant for maximum likelihood, and is a little harsh on this fit."
-    return f"{text} {wording.largest_residual(model.residuals, table)}"
+    return f"{text} {largest_residual(model.residuals, table)}"
 
 
 def consistency(model: FactorModel) -> str:

@@ -152,7 +152,7 @@ def supplementary(model: Components, table: reading.Table) -> Iterator[Block]:
 
 def complete_rows(model: Components, table: reading.Table) -> Iterator[Block]:
     """The same analysis without the incomplete rows."""
-    return incomplete.section(model.sample, _pair(model), table)
+    return incomplete.section(model, _summary, table)
 
 
 SECTIONS = (how_many, meaning, biplot, supplementary, complete_rows)
@@ -179,7 +179,7 @@ def results(model: Components, table: reading.Table) -> Iterator[Block]:
     """What was found."""
     yield Text(f"""
         {sentences.rules(model)} We kept {sentences.kept(model)}. {sentences.reason(model)}
-        {" ".join(sentences.described(model, table))} {incomplete.verdict(_pair(model), table)}
+        {" ".join(sentences.described(model, table))} {incomplete.verdict(model, _summary, table)}
     """)
     yield from _supplementary.dimensions.results(model.leading_scores, table)
 
@@ -201,16 +201,14 @@ def _named(points: pd.DataFrame) -> np.ndarray | bool:
     return np.where(remoteness >= least, points.index, "")
 
 
-def _pair(model: Components) -> incomplete.Pair:
-    def summary(fitted: Components) -> incomplete.Summary:
-        rule = "parallel analysis" if fitted.parallel else "the mean eigenvalue"
-        suggested = fitted.parallel.by_mean if fitted.parallel else fitted.counts.iloc[1]
-        numbers = {
-            f"Components by {rule}": number(suggested),
-            "First eigenvalue": number(fitted.eigenvalues.iloc[0]),
-            "Variance held": number(fitted.explained.sum(), ".1%"),
-        }
-        verdicts = {f"the number of components by {rule}": suggested}
-        return incomplete.Summary(sentences.marks(fitted), STRONG, numbers, verdicts)
-
-    return (summary(model), summary(model.complete_cases)) if model.complete_cases else None
+def _summary(model: Components) -> incomplete.Summary:
+    """What is compared between all the rows and the complete ones."""
+    rule = "parallel analysis" if model.parallel else "the mean eigenvalue"
+    suggested = model.parallel.by_mean if model.parallel else model.counts.iloc[1]
+    numbers = {
+        f"Components by {rule}": number(suggested),
+        "First eigenvalue": number(model.eigenvalues.iloc[0]),
+        "Variance held": number(model.explained.sum(), ".1%"),
+    }
+    verdicts = {f"the number of components by {rule}": suggested}
+    return incomplete.Summary(sentences.marks(model), STRONG, numbers, verdicts)

@@ -45,13 +45,11 @@ def of_close_factors(phi: pd.DataFrame) -> Iterator[Flag]:
 
 def coarse(sample: Sample, fewest: int = FEWEST_ANSWERS) -> list[Hashable]:
     """The columns that have fewer different answers than `fewest`."""
-
-    def few(values: np.ndarray) -> bool:
-        parts = (values[:_GLANCE], values)
-        return all(len(np.unique(part[~np.isnan(part)])) < fewest for part in parts)
-
-    columns = () if sample.rows is None else sample.rows.items()
-    return [name for name, column in columns if few(column.to_numpy(float, na_value=np.nan))]
+    return [
+        name
+        for name, column in (() if sample.rows is None else sample.rows.items())
+        if column.head(_GLANCE).nunique() < fewest and column.nunique() < fewest
+    ]
 
 
 def of_coarse(columns: list[Hashable], *cure: Part) -> Flag:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtr, chdtrc, chndtrinc
 
+LEVEL = 0.05  # of every test
 CLOSE_RMSEA, FAIR_RMSEA = 0.05, 0.08  # Browne and Cudeck's conventions
 GOOD_CFI, FAIR_CFI = 0.95, 0.90  # conventions, for the TLI too
 _TAIL = 0.05  # on each side of the RMSEA's customary 90% interval

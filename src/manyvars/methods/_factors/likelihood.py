@@ -15,6 +15,7 @@ STARTS = 10  # R's and the random ones
 _ANCHORS = 3  # further starts, each with a factor on one variable
 _SAME = 1e-6  # two optima whose discrepancies differ by less are one
 _NEAR = 0.005  # a search that comes this near to a known optimum, in every log uniqueness, ends
+_FEW = 0.15  # up to this share of the eigenvectors, finding only those is the quicker way
 _LEVEL = 1e-4  # the steepest slope at which a search counts as converged
 
 
@@ -49,9 +50,10 @@ def climb(r: np.ndarray, factors: int, starts: list[np.ndarray]) -> Optimum:
     """The best optimum that is reached from these uniquenesses. The first wins a tie."""
     log_det = np.linalg.slogdet(r)[1]
     runs: list[OptimizeResult] = []
+    peaks: list[np.ndarray] = []
 
     def known(logs: np.ndarray) -> bool:
-        return any(np.abs(logs - run.x).max() < _NEAR for run in runs if _converged(run))
+        return any(np.abs(logs - peak).max() < _NEAR for peak in peaks)
 
     def stop_if_known(logs: np.ndarray) -> None:
         if known(logs):
@@ -70,6 +72,8 @@ def climb(r: np.ndarray, factors: int, starts: list[np.ndarray]) -> Optimum:
         )
         if not known(run.x):
             runs.append(run)
+            if _converged(run):
+                peaks.append(run.x)
     least = min(run.fun for run in runs)
     best = next(run for run in runs if run.fun < least + _SAME)
     uniquenesses = np.exp(best.x)
@@ -101,8 +105,11 @@ def _search_like_r(r: np.ndarray, log_det: float, factors: int) -> np.ndarray:
 def _leading(uniquenesses: np.ndarray, r: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The first k eigenvalues (none below 1) and vectors of r, in units of the unique SDs."""
     scaled = r / np.sqrt(np.outer(uniquenesses, uniquenesses))
-    values, vectors = eigh(scaled, subset_by_index=(len(r) - k, len(r) - 1), check_finite=False)
-    return np.maximum(values[::-1], 1), vectors[:, ::-1]
+    wanted = (len(r) - k, len(r) - 1) if k < _FEW * len(r) else None
+    values, vectors = eigh(
+        scaled, subset_by_index=wanted, driver="evx" if wanted else "evd", check_finite=False
+    )
+    return np.maximum(values[::-1][:k], 1), vectors[:, ::-1][:, :k]
 
 
 def _discrepancy(

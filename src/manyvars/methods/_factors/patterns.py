@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from manyvars.methods._shared.columns import column_blocks
 from manyvars.methods._shared.rows import blocks
 
 _CELLS = 1_000_000  # a block holds about this many numbers if each row needs a square matrix
@@ -38,8 +39,10 @@ class Block:
     def fill(self, mean: np.ndarray, precision: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows' deviations with gaps at their expectations, and each gap's covariances."""
         spread = np.linalg.inv(precision[self.gaps[:, :, None], self.gaps[:, None, :]])
-        at = np.arange(len(self.rows))[:, None], self.gaps.repeat(self.counts, axis=0)
         deviations = self.values - mean
+        if not self.gaps.size:
+            return deviations, spread
+        at = np.arange(len(self.rows))[:, None], self.gaps.repeat(self.counts, axis=0)
         deviations[at] = 0
         pull = (deviations @ precision)[at]
         deviations[at] = -np.einsum("ijk,ik->ij", spread.repeat(self.counts, axis=0), pull)
@@ -64,10 +67,10 @@ class Patterns:
     incomplete: list[Block]
 
     @classmethod
-    def of_rows(cls, values: np.ndarray) -> "Patterns":
-        """Group rows in which NaN marks a missing value. Empty rows are left out."""
-        p = values.shape[1]
-        missing = np.isnan(values)
+    def of_rows(cls, x: pd.DataFrame, centre: np.ndarray, scale: np.ndarray) -> "Patterns":
+        """Group the rows of `(x - centre) / scale`. Empty rows are left out."""
+        p = x.shape[1]
+        missing = x.isna().to_numpy()
         lacking = missing.sum(axis=1)
         order = np.lexsort((*np.packbits(missing, axis=1).T, lacking))
         complete: list[Block] = []
@@ -75,7 +78,9 @@ class Patterns:
         for size in np.unique(lacking[lacking < p]):
             alike = order[lacking[order] == size]
             for part in blocks(len(alike), max(_FEWEST_ROWS, _CELLS // p**2)):
-                (incomplete if size else complete).append(_block(values, missing, alike[part]))
+                rows = alike[part]
+                values = (x.take(rows).to_numpy(float, na_value=np.nan) - centre) / scale
+                (incomplete if size else complete).append(_block(rows, values))
         products = np.zeros((p + 1, p + 1))
         for block in complete:
             padded = np.c_[np.ones(len(block.rows)), block.values]
@@ -122,14 +127,21 @@ class Patterns:
             yield Cases(deviations @ precision, precision - lost.mT @ spread @ lost, block.counts)
 
 
+def observed_moments(x: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and SD (with divisor n) of the values that each column has."""
+    parts = [(np.nanmean(part, axis=1), np.nanstd(part, axis=1)) for part in column_blocks(x)]
+    means, sds = np.concatenate(parts, axis=1)
+    return means, sds
+
+
 def rows_together(x: pd.DataFrame) -> np.ndarray:
     """For each pair of columns, count the rows that have both."""
     parts = (x.iloc[rows].notna().to_numpy(float) for rows in blocks(len(x)))
     return np.asarray(sum(part.T @ part for part in parts), int)
 
 
-def _block(values: np.ndarray, missing: np.ndarray, rows: np.ndarray) -> Block:
-    masks = missing[rows]
+def _block(rows: np.ndarray, values: np.ndarray) -> Block:
+    masks = np.isnan(values)
     starts = np.flatnonzero(np.r_[True, (masks[1:] != masks[:-1]).any(axis=1)])
     gaps = np.nonzero(masks[starts])[1].reshape(len(starts), -1)
-    return Block(rows, values[rows], gaps, np.diff(starts, append=len(rows)))
+    return Block(rows, values, gaps, np.diff(starts, append=len(rows)))

@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 
 from manyvars.errors import UserError
-from manyvars.messages import Flag
+from manyvars.messages import Flag, Setting
 from manyvars.methods import fiml, parallel
-from manyvars.methods._factors.patterns import Patterns
-from manyvars.methods._shared.checks import require_numbers
+from manyvars.methods._factors.patterns import Patterns, observed_moments
+from manyvars.methods._shared.checks import require_full_rank, require_numbers, require_rows
 from manyvars.methods._shared.columns import correlations, covariance_root, moments, weighted_sums
+from manyvars.methods._shared.wording import some
 from manyvars.methods.model import Transformer
 
 _ROUNDING = 1e-12  # an eigenvalue of a correlation matrix that is this small is zero
+_INVOLVED = 0.5  # a variable's weight in that eigenvalue's vector, as a share of the largest
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,14 @@ class Sample:
         return cls(found.n, x.columns, root, x, found.means.to_numpy(), found)
 
     @classmethod
+    def of_items(cls, x: pd.DataFrame, impute: bool) -> "Sample":
+        """The same for a factor model, which needs correlations of full rank."""
+        require_rows(x, x.shape[1] + 1, f"a factor analysis of {x.shape[1]} variables")
+        sample = cls.of_rows(x, impute)
+        require_full_rank(sample.root, x.columns)
+        return sample
+
+    @classmethod
     def of_matrix(cls, r: pd.DataFrame, n: int, singular: bool = False) -> "Sample":
         """Take the correlations or covariances of `n` rows, `singular` ones only if allowed."""
         r = pd.DataFrame(r)
@@ -52,10 +62,16 @@ class Sample:
             raise UserError("The correlation matrix is not symmetric. Fill in both its triangles.")
         values, vectors = np.linalg.eigh(scaled)
         if values[0] < (-_ROUNDING if singular else _ROUNDING):
+            weights = pd.Series(np.abs(vectors[:, 0]), r.columns).sort_values(ascending=False)
+            involved = weights.index[weights >= _INVOLVED * weights.max()]
             raise UserError(
-                "The correlation matrix is not positive definite. Look for a typing error or a "
-                "variable that is a sum of others, and compute it from complete rows.",
+                "The correlation matrix is not positive definite: its least eigenvalue is "
+                f"{values[0]:z.3f}, and rests mostly on {some(involved)}. Look there for a typing "
+                "error or a variable that is a sum of others, and leave one out with ",
+                Setting("columns"),
+                ". If each pair had its own rows, compute the matrix from complete ones.",
                 code="not_positive_definite",
+                columns=involved,
             )
         if n <= len(r):
             raise UserError(f"Too few rows: n must exceed the number of variables, {len(r)}.")
@@ -82,19 +98,22 @@ class Sample:
         """Whether any row that is used lacks a value."""
         return bool(self.estimate and (self.estimate.together < self.n).any(axis=None))
 
-    def standardised(self) -> np.ndarray:
-        """The rows, scaled so that the likeliest covariances are the correlations."""
-        if self.rows is None:
+    @property
+    def units(self) -> np.ndarray:
+        """The SDs with divisor n. In these units the likeliest covariances are the correlations."""
+        return self.sds * np.sqrt(1 - 1 / self.n)
+
+    def row_patterns(self) -> Patterns:
+        """A copy of all the rows, centred and in `units`."""
+        if self.rows is None or self.means is None:
             raise UserError("This model was fitted to correlations alone, and has no rows.")
-        values = self.rows.to_numpy(float, na_value=np.nan) - self.means
-        values /= self.sds * np.sqrt(1 - 1 / self.n)
-        return values
+        return Patterns.of_rows(self.rows, self.means, self.units)
 
     @cached_property
     def patterns(self) -> Patterns:
-        """What the likelihood of the standardised rows needs."""
+        """What the likelihood needs of those rows: only their moments, if they are complete."""
         if self.incomplete:
-            return Patterns.of_rows(self.standardised())
+            return self.row_patterns()
         return Patterns.of_moments(self.correlations.to_numpy(), self.n)
 
     @cached_property
@@ -109,10 +128,10 @@ class Sample:
     @cached_property
     def baseline_misfit(self) -> float:
         """The misfit of the best model in which nothing is correlated."""
-        if not self.incomplete:
+        if self.rows is None or not self.incomplete:
             return float(-np.linalg.slogdet(self.correlations)[1])
-        values = self.standardised()
-        return self.misfit(np.nanmean(values, axis=0), np.diag(np.nanvar(values, axis=0)))
+        means, sds = observed_moments(self.rows)
+        return self.misfit((means - self.means) / self.units, np.diag((sds / self.units) ** 2))
 
     def parallel(self, eigenvalues: np.ndarray, seed: int) -> parallel.Parallel:
         """Compare the eigenvalues of the correlations with those of noise."""

@@ -1,4 +1,4 @@
-"""Scales as the user states them."""
+"""What the user states: scales, and names for the factors or components."""
 
 from collections.abc import Hashable, Mapping, Sequence
 
@@ -9,8 +9,10 @@ from manyvars.messages import Setting
 
 Scales = Mapping[str, Sequence[Hashable]]
 
+_TAKEN = ("id", "variable", "uniqueness", "factor", "component")  # headings in the result tables
 
-def stated(scales: Scales | None, columns: pd.Index) -> dict[str, list[Hashable]]:
+
+def stated_scales(scales: Scales | None, columns: pd.Index) -> dict[str, list[Hashable]]:
     """Check that each scale has two or more different items, all among the columns."""
     found = {str(name): list(dict.fromkeys(items)) for name, items in (scales or {}).items()}
     for name, items in found.items():
@@ -29,3 +31,34 @@ def stated(scales: Scales | None, columns: pd.Index) -> dict[str, list[Hashable]
                 code="short_scale",
             )
     return found
+
+
+def require_distinct(names: Sequence[str], option: str) -> None:
+    """Refuse names that could not head the columns of a table."""
+    for place, name in enumerate(names):
+        if not str(name).strip() or name in _TAKEN or name in names[:place]:
+            raise UserError(
+                f"The name '{name}' is empty, repeated or needed for the result tables. Choose "
+                "another in ",
+                Setting(option),
+                ".",
+                code="bad_name",
+            )
+
+
+def number_named(names: Sequence[str] | None, number: int | None, option: str) -> int | None:
+    """How many are wanted: the `number` given in `option`, or else one for each name."""
+    if names is None:
+        return number
+    if isinstance(names, str):
+        raise UserError(f"Give the names as a list, such as ['{names}'].", code="bad_name")
+    require_distinct(list(names), "names")
+    if number is not None and number != len(names):
+        raise UserError(
+            Setting(option, number),
+            f" needs {number} in ",
+            Setting("names"),
+            f", not {len(names)}. Give one name to each, in order.",
+            code="names_mismatch",
+        )
+    return len(names)

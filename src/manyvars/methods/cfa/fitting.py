@@ -3,16 +3,16 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
 
 from manyvars.errors import UserError
 from manyvars.messages import Setting
-from manyvars.methods._factors.naming import require_distinct
 from manyvars.methods._factors.sample import Sample
-from manyvars.methods._factors.stated import Scales, stated
-from manyvars.methods._shared.checks import require_full_rank, require_names, require_rows
+from manyvars.methods._factors.stated import Scales, require_distinct, stated_scales
+from manyvars.methods._shared.checks import require_names
 from manyvars.methods._shared.wording import some
 from manyvars.methods.cfa import flags, inference, measures
 from manyvars.methods.cfa.estimation import MOST_STEPS, Likelihood
@@ -95,10 +95,7 @@ def fit_correlations(
 def _fit_rows(
     x: pd.DataFrame, scales: dict[str, list[Hashable]], correlate: Pairs, impute: bool = False
 ) -> Confirmatory:
-    require_rows(x, x.shape[1] + 1, f"a factor model of {x.shape[1]} items")
-    sample = Sample.of_rows(x, impute)
-    require_full_rank(sample.root, x.columns)
-    return _fit(sample, scales, correlate)
+    return _fit(Sample.of_items(x, impute), scales, correlate)
 
 
 def _fit(sample: Sample, scales: dict[str, list[Hashable]], correlate: Pairs) -> Confirmatory:
@@ -117,7 +114,7 @@ def _fit(sample: Sample, scales: dict[str, list[Hashable]], correlate: Pairs) ->
         usual = inverse / sample.n if sample.incomplete else covariances[0]
         covariances = [usual, robust.covariances]
 
-    units = sample.sds * np.sqrt(1 - 1 / sample.n)
+    units = sample.units
     fixed = _labels(structure.fixed(), sample.columns, list(scales))
     modifications = fixed.join(inference.modification_indices(likelihood, theta)).dropna()
     cells = np.diag(sample.estimate.together) if sample.estimate else np.full(len(units), sample.n)
@@ -137,7 +134,7 @@ def _fit(sample: Sample, scales: dict[str, list[Hashable]], correlate: Pairs) ->
 
 
 def _checked(scales: Scales, columns: pd.Index) -> tuple[dict[str, list[Hashable]], pd.Index]:
-    found = stated(scales, columns)
+    found = stated_scales(scales, columns)
     if not found:
         raise UserError(
             "A confirmatory model needs its factors stated, each as in ",
@@ -167,6 +164,17 @@ def _structure(items: pd.Index, scales: Scales, correlate: Pairs) -> Structure:
         unique[min(places), max(places)] = True
     loadings = np.column_stack([items.isin(own) for own in scales.values()])
     structure = Structure(loadings, np.triu(np.ones((len(scales),) * 2, bool), 1), unique)
+    for (inner, some_items), (outer, all_items) in permutations(scales.items(), 2):
+        if set(some_items) <= set(all_items):
+            raise UserError(
+                "The model is not identified: "
+                f"of the scales '{inner}' and '{outer}', the second has every item of the first. "
+                "The factors here may all correlate, which rules out a general factor beside "
+                "specific ones (a bifactor model). Leave one of the two out of ",
+                Setting("scale"),
+                ".",
+                code="not_identified",
+            )
     if structure.df < 0:
         raise UserError(
             f"The model is not identified: it has {structure.size} parameters, and the items have "

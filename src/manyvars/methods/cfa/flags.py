@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from manyvars.messages import Flag, Setting
-from manyvars.methods._factors import flags, indices
-from manyvars.methods._factors.indices import FAIR_CFI
+from manyvars.methods._factors import flags
+from manyvars.methods._factors.indices import FAIR_CFI, FAIR_RMSEA, LEVEL
 from manyvars.methods._shared.wording import some
 from manyvars.methods.cfa.measures import GOOD_SRMR
-from manyvars.methods.cfa.model import LEVEL, Confirmatory
+from manyvars.methods.cfa.model import Confirmatory
 from manyvars.methods.reliability import SALIENT
 
 
@@ -17,7 +17,7 @@ def of_model(model: Confirmatory) -> Iterator[Flag]:
     """Flag an improper solution, a poor fit, weak or short scales, and thin or coarse data."""
     yield from _improper(model)
     yield from flags.of_degrees(model.indices.test.df)
-    if missed := shortfalls(model):
+    if missed := _shortfalls(model):
         yield Flag(
             "poor_fit",
             f"The fit misses even a lenient convention: {some(missed, '{}')}. The loadings and "
@@ -29,16 +29,18 @@ def of_model(model: Confirmatory) -> Iterator[Flag]:
         yield from flags.of_close_factors(model.factor_correlations)
 
 
-def shortfalls(model: Confirmatory) -> list[str]:
+def _shortfalls(model: Confirmatory) -> list[str]:
     """The indices that miss even the lenient conventions, if the test rejects the model."""
-    fit = model.preferred
-    missed = {
-        f"the CFI {fit.cfi:.3f} is under {FAIR_CFI:.2f}": round(fit.cfi, 3) < FAIR_CFI,
-        f"the RMSEA {fit.rmsea:.3f} is over {indices.FAIR_RMSEA}": indices.grade(fit.rmsea)
-        == "poor",
-        f"the SRMR {model.srmr:.3f} is over {GOOD_SRMR}": round(model.srmr, 3) > GOOD_SRMR,
+    limits = {
+        "CFI": f"under {FAIR_CFI:.2f}",
+        "RMSEA": f"over {FAIR_RMSEA}",
+        "SRMR": f"over {GOOD_SRMR}",
     }
-    return [text for text, true in missed.items() if true and fit.test.p_value < LEVEL]
+    return [
+        f"the {index} {value:.3f} is {limits[index]}"
+        for index, (grade, value) in model.grades.items()
+        if grade == "poor" and model.preferred.test.p_value < LEVEL
+    ]
 
 
 def _improper(model: Confirmatory) -> Iterator[Flag]:
@@ -69,7 +71,8 @@ def _items(model: Confirmatory) -> Iterator[Flag]:
         yield Flag(
             "negative_loading",
             f"The loading is negative for {some(opposed)}. That does not harm the fit, but check "
-            "that each factor points the way that its name says. Reversed items belong in ",
+            "that each factor points the way that its name says. Items that are worded the "
+            "other way, and only those, belong in ",
             Setting("reverse"),
             ".",
             columns=opposed,

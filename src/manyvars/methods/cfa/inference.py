@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import approx_fprime
 
-from manyvars.methods._factors.patterns import Patterns
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.cfa import information, measures
 from manyvars.methods.cfa.estimation import Likelihood
@@ -14,7 +12,7 @@ from manyvars.methods.cfa.measures import Indices
 from manyvars.methods.cfa.structure import Structure
 
 _UNIDENTIFIED = 1e-8  # the share of a parameter's information that the others leave to it
-_CANDIDATES = 512  # at a time
+_CANDIDATES = 128  # fixed parameters tested at a time
 
 
 class Robust(NamedTuple):
@@ -30,17 +28,16 @@ def robust(
 ) -> Robust:
     """Allow for rows that are not normal. `inverse` is that of the observed information."""
     sample, structure = likelihood.sample, likelihood.structure
-    at, values = structure.unpack(theta), sample.standardised()
-    kurtosis, baseline = measures.kurtosis(values), measures.baseline_trace(values)
-    patterns = sample.patterns if sample.incomplete else Patterns.of_rows(values)
+    at = structure.unpack(theta)
+    patterns = sample.patterns if sample.incomplete else sample.row_patterns()
     ratio = inverse @ information.score_variance(patterns, at, structure.directions(at))
     whole, p = information.saturated_trace(patterns, sample.correlations.to_numpy()), len(at.mean)
     scaling = (whole - np.trace(ratio)) / structure.df if structure.df else 0
     scaled = None
     if scaling > 0:
-        baseline = (whole - baseline) / (p * (p - 1) / 2)
+        baseline = (whole - measures.baseline_trace(sample.rows)) / (p * (p - 1) / 2)
         scaled = measures.measure(sample, statistic, structure.df, scaling, baseline)
-    return Robust(ratio @ inverse / sample.n, scaled, kurtosis)
+    return Robust(ratio @ inverse / sample.n, scaled, measures.kurtosis(patterns))
 
 
 def estimates(
@@ -50,16 +47,16 @@ def estimates(
 
     `covariances` holds those of `theta`: the ordinary ones, and then any robust ones.
     """
-    units = structure.units(sds)
+    units, size = structure.units(sds), structure.size
     forms = {
-        "estimate": (theta[: len(units)] * units, np.eye(len(units), len(theta)) * units[:, None]),
-        "standardised": (structure.standardise(theta), approx_fprime(theta, structure.standardise)),
+        "estimate": (theta[:size] * units, np.diag(units)),
+        "standardised": structure.standardise(theta),
     }
     columns = {}
     for name, (values, slopes) in forms.items():
         columns[name] = values
         for kind, matrix in zip(["std_error", "robust_std_error"], covariances, strict=False):
-            variances = np.vecdot(slopes @ matrix, slopes)
+            variances = np.vecdot(slopes @ matrix[:size, :size], slopes)
             columns[f"{name}_{kind}"] = np.sqrt(np.where(variances > 0, variances, np.nan))
     return pd.DataFrame(columns)
 

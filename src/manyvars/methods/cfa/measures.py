@@ -7,12 +7,15 @@ import pandas as pd
 
 from manyvars.methods import normality
 from manyvars.methods._factors import indices
-from manyvars.methods._factors.indices import ChiSquare
+from manyvars.methods._factors.indices import FAIR_CFI, FAIR_RMSEA, GOOD_CFI, ChiSquare
+from manyvars.methods._factors.patterns import Patterns
 from manyvars.methods._factors.sample import Sample
+from manyvars.methods._shared.columns import column_blocks
 from manyvars.methods.cfa.structure import Matrices
 
 GOOD_RMSEA, GOOD_SRMR = 0.06, 0.08  # those of Hu and Bentler
 _ROWS_PER_ITEM = 2  # complete rows, without which normality is not tested
+_SINGULAR = 1e-12  # the least eigenvalue of their covariances, as a share of the largest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,11 +73,24 @@ def measure(
     )
 
 
-def baseline_trace(values: np.ndarray) -> float:
-    """What `saturated_trace` is for the model in which nothing is correlated."""
-    deviations = (column[~np.isnan(column)] - np.nanmean(column) for column in values.T)
-    squares = (column * column for column in deviations)
-    return float(sum((1 + np.mean(square**2) / square.mean() ** 2) / 2 for square in squares))
+def grades(fit: Indices, srmr: float) -> dict[str, tuple[str, float]]:
+    """Whether each index, as it is printed, is good, acceptable or poor; and its value."""
+    cfi, rmsea, srmr = (round(value, 3) for value in (fit.cfi, fit.rmsea, srmr))
+    words = ["poor", "acceptable", "good"]
+    return {
+        "CFI": (words[sum(cfi >= least for least in (FAIR_CFI, GOOD_CFI))], cfi),
+        "RMSEA": (words[sum(rmsea <= most for most in (FAIR_RMSEA, GOOD_RMSEA))], rmsea),
+        "SRMR": ("good" if srmr <= GOOD_SRMR else "poor", srmr),
+    }
+
+
+def baseline_trace(rows: pd.DataFrame) -> float:
+    """What `information.saturated_trace` is for the model in which nothing is correlated."""
+    total = 0.0
+    for columns in column_blocks(rows):
+        squares = (columns - np.nanmean(columns, axis=1, keepdims=True)) ** 2
+        total += np.sum(1 + np.nanmean(squares**2, axis=1) / np.nanmean(squares, axis=1) ** 2) / 2
+    return total
 
 
 def srmr(sample: Sample, at: Matrices) -> float:
@@ -83,13 +99,13 @@ def srmr(sample: Sample, at: Matrices) -> float:
     return float(np.sqrt(np.mean(np.r_[residuals, at.mean if sample.incomplete else []] ** 2)))
 
 
-def kurtosis(values: np.ndarray) -> pd.Series | None:
+def kurtosis(patterns: Patterns) -> pd.Series | None:
     """Mardia's test of kurtosis, on the complete rows, if there are enough."""
-    complete = values[~np.isnan(values).any(axis=1)]
-    if len(complete) < _ROWS_PER_ITEM * values.shape[1]:
+    n, sums = patterns.products[0, 0], patterns.products[0, 1:]
+    if n < _ROWS_PER_ITEM * len(sums):
         return None
-    complete -= complete.mean(axis=0)
-    variances, axes = np.linalg.eigh(complete.T @ complete)
-    if variances[0] <= np.finfo(float).eps * len(complete):
+    variances, axes = np.linalg.eigh(patterns.products[1:, 1:] - np.outer(sums, sums) / n)
+    if variances[0] <= _SINGULAR * variances[-1]:
         return None
-    return normality.mardia(complete @ (axes / np.sqrt(variances))).loc["kurtosis"]
+    sphered = ((block.values - sums / n) @ (axes / variances**0.5) for block in patterns.complete)
+    return normality.kurtosis(np.concatenate([np.vecdot(z, z) for z in sphered]), len(sums))

@@ -9,15 +9,13 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from manyvars.errors import UserError
-from manyvars.methods._factors.indices import ChiSquare, chi_square
+from manyvars.methods._factors.indices import LEVEL, ChiSquare, chi_square
 from manyvars.methods._factors.sample import SampleModel
 from manyvars.methods._factors.scoring import score_weights
 from manyvars.methods._shared.columns import correlations
 from manyvars.methods._shared.tables import by_row, of_statistics
-from manyvars.methods.cfa.measures import Indices
+from manyvars.methods.cfa.measures import Indices, grades
 from manyvars.methods.cfa.structure import Matrices
-
-LEVEL = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +65,11 @@ class Confirmatory(SampleModel):
     def preferred(self) -> Indices:
         """The robust indices if they are needed, and otherwise the plain ones."""
         return self.robust if self.needs_robust and self.robust else self.indices
+
+    @property
+    def grades(self) -> dict[str, tuple[str, float]]:
+        """For the preferred CFI and RMSEA, and the SRMR: the conventional grade, and the value."""
+        return grades(self.preferred, self.srmr)
 
     @property
     def loadings(self) -> pd.DataFrame:

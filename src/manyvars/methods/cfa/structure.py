@@ -99,14 +99,24 @@ class Structure:
         bent = np.block([[loadings, across], [across.T, np.zeros((len(f), len(f)))]])
         return np.pad(bent, (0, self.unique.sum()))
 
-    def standardise(self, theta: np.ndarray) -> np.ndarray:
-        """Rescale to items of implied variance 1. Unique covariances become correlations."""
-        at = self.unpack(theta)
-        variances, unique = np.diag(at.implied), np.diag(at.unique)
-        scaled = at.unique / np.sqrt(np.abs(np.outer(unique, unique)))
-        np.fill_diagonal(scaled, unique / variances)
-        loadings = at.loadings / np.sqrt(variances)[:, None]
-        return self.pack(Matrices(loadings, at.phi, scaled, at.mean))[: self.size]
+    def standardise(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The parameters for items of implied variance 1, and their slopes by those in `theta`.
+
+        Each is divided by the roots of two variances: a loading by its item's and 1, a uniqueness
+        by its item's twice, and a unique covariance by those of the two unique parts.
+        """
+        at, p = self.unpack(theta), len(self.loadings)
+        along, item, (i, j) = self.directions(at), self.loadings.nonzero()[0], self.unique.nonzero()
+        variances = np.r_[np.diag(at.implied), np.diag(at.unique), 1]
+        unique_slopes = np.eye(self.size)[-len(i) :][i == j]
+        log_slopes = np.vstack([2 * along.x * along.y, unique_slopes, np.zeros(self.size)])
+        log_slopes /= variances[:, None]
+        one, shift = np.full(len(item) + self.phi.sum(), 2 * p), p * (i != j)
+        first, second = np.r_[item, one[len(item) :], i + shift], np.r_[one, j + shift]
+        divisors = np.sqrt(np.abs(variances[first] * variances[second]))
+        values = theta[: self.size] / divisors
+        indirect = values[:, None] * (log_slopes[first] + log_slopes[second]) / 2
+        return values, np.diag(1 / divisors) - indirect
 
     def start(self, r: np.ndarray) -> np.ndarray:
         """Starting values, from the first principal component of each factor's items."""

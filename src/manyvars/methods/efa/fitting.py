@@ -10,11 +10,9 @@ import pandas as pd
 from manyvars.errors import UserError, suggestion
 from manyvars.messages import Part, Setting
 from manyvars.methods import polychoric, reliability
-from manyvars.methods._factors.naming import number_named
 from manyvars.methods._factors.rotation import require_rotation, rotate
 from manyvars.methods._factors.sample import Sample
-from manyvars.methods._factors.stated import Scales, stated
-from manyvars.methods._shared.checks import require_full_rank, require_rows
+from manyvars.methods._factors.stated import Scales, number_named, stated_scales
 from manyvars.methods.efa import adequacy, flags
 from manyvars.methods.efa.extraction import EXTRACTIONS, extract
 from manyvars.methods.efa.model import FactorModel
@@ -121,16 +119,13 @@ def fit_correlations(
 def _fit_rows(
     x: pd.DataFrame, choices: _Choices, ordinal: bool = False, impute: bool = False
 ) -> FactorModel:
-    require_rows(x, x.shape[1] + 1, f"factor analysis of {x.shape[1]} variables")
-    sample = Sample.of_rows(x, impute)
-    require_full_rank(sample.root, x.columns)
-    return _fit(sample, choices, polychoric.fit(x) if ordinal else None)
+    return _fit(Sample.of_items(x, impute), choices, polychoric.fit(x) if ordinal else None)
 
 
 def _fit(
     sample: Sample, choices: _Choices, ordinal: polychoric.Polychoric | None = None
 ) -> FactorModel:
-    scales = stated(choices.scales, sample.columns)
+    scales = stated_scales(choices.scales, sample.columns)
     factored = Sample.of_matrix(ordinal.correlations, sample.n) if ordinal else sample
     n, r, p = sample.n, factored.correlations, len(sample.columns)
     # The noise that parallel analysis draws is that of Pearson correlations.

@@ -13,8 +13,8 @@ from manyvars.methods.polychoric import MOST_ANSWERS, Polychoric
 from manyvars.methods.reliability import SALIENT
 
 _LOW_KMO = 0.5
-_LEVEL = 0.05
 _MOST_NAMED = 12
+_ODD_ONES = 0.2  # a share of the columns
 
 
 def of_model(model: FactorModel, optimum: Optimum) -> Iterator[Flag]:
@@ -42,7 +42,7 @@ def of_model(model: FactorModel, optimum: Optimum) -> Iterator[Flag]:
     yield from flags.of_degrees(model.test.df)
     yield from flags.of_size(model.n, len(model.loadings))
     if not model.ordinal and (coarse := flags.coarse(model.sample)):
-        yield flags.of_coarse(coarse, *_cure_coarse(model))
+        yield flags.of_coarse(coarse, *_cure_coarse(model, len(coarse)))
     if not model.smoothed:
         yield from _adequacy(model)
     if model.interpretable:
@@ -92,8 +92,10 @@ def of_polychoric(estimate: Polychoric) -> Iterator[Flag]:
         )
 
 
-def _cure_coarse(model: FactorModel) -> list[Part]:
-    if len(flags.coarse(model.sample, MOST_ANSWERS + 1)) < len(model.loadings):
+def _cure_coarse(model: FactorModel, coarse: int) -> list[Part]:
+    """Suggest polychoric correlations, unless the coarse columns are odd ones out, such as sex."""
+    p = len(model.loadings)
+    if coarse < _ODD_ONES * p or len(flags.coarse(model.sample, MOST_ANSWERS + 1)) < p:
         return ["If they are not items, choose the others with ", Setting("columns"), "."]
     instead: list[Part] = (
         [" in place of ", Setting("impute", True)] if model.sample.estimate else []
@@ -102,7 +104,7 @@ def _cure_coarse(model: FactorModel) -> list[Part]:
 
 
 def _adequacy(model: FactorModel) -> Iterator[Flag]:
-    if model.sphericity.p_value > _LEVEL:
+    if model.sphericity.p_value > indices.LEVEL:
         text = "By Bartlett's test the correlations could all be chance: there may be no factors."
         yield Flag("uncorrelated", text)
     low = model.item_kmo.index[model.item_kmo < _LOW_KMO]
@@ -112,7 +114,7 @@ def _adequacy(model: FactorModel) -> Iterator[Flag]:
     elif len(low):
         text = f"KMO is under {_LOW_KMO} for {some(low)}. Consider leaving out such variables."
         yield Flag("low_kmo", text, columns=low)
-    if model.test.p_value < _LEVEL and indices.grade(model.rmsea) == "poor":
+    if model.test.p_value < indices.LEVEL and indices.grade(model.rmsea) == "poor":
         # Each further factor costs as many degrees of freedom as there are variables less factors.
         room = model.test.df >= len(model.loadings) - model.factors
         more = Setting("factors", model.factors + 1)
@@ -121,14 +123,19 @@ def _adequacy(model: FactorModel) -> Iterator[Flag]:
             f"The factors fit poorly: the RMSEA is {model.rmsea:.3f}, over the conventional "
             f"{indices.FAIR_RMSEA}. Some variables may be linked in ways of their own",
             *([", or more factors may be needed: compare ", more, "."] if room else ["."]),
+            " Polychoric correlations tend to inflate the RMSEA, so weigh the residuals too."
+            * model.ordinal,
         )
 
 
 def _structure(model: FactorModel) -> Iterator[Flag]:
     scales = reliability.scales(model.loadings)
     if len(weak := scales.index[scales["factor"].isna()]):
-        text = f"No loading reaches {SALIENT} for {some(weak)}. Such variables mark no factor."
-        yield Flag("no_loading", text, columns=weak)
+        text = (
+            f"No loading reaches {SALIENT} for {some(weak)}. Such variables mark no factor. If "
+            "they do not belong with the rest, choose the others with "
+        )
+        yield Flag("no_loading", text, Setting("columns"), ".", columns=weak)
     # A variable that also loads elsewhere may be keyed rightly for its own scale, as may a stated
     # item, so neither is said to need reversing.
     single = (model.loadings.abs() >= SALIENT).sum(axis=1) == 1
@@ -141,7 +148,8 @@ def _structure(model: FactorModel) -> Iterator[Flag]:
             Setting("reverse", list(opposed))
             if len(opposed) <= _MOST_NAMED
             else Setting("reverse"),
-            " before you add up a scale.",
+            " before you add up a scale, or reverse their factor's other variables instead. If you "
+            "had reversed one of them already, undo that.",
             columns=opposed,
         )
     if thin := some(model.reliability.index[model.reliability["items"] < 3], "{}"):
@@ -151,17 +159,20 @@ def _structure(model: FactorModel) -> Iterator[Flag]:
 
 
 def _stated(model: FactorModel) -> Iterator[Flag]:
+    if not model.scales:
+        return
     items, wanted = model.agreement, len(model.scales)
-    if wanted and not model.chosen and wanted != model.factors:
+    # Columns outside the scales may well have factors of their own.
+    covered = items["variable"].nunique() == len(model.loadings)
+    if not model.chosen and (wanted > model.factors or (covered and wanted < model.factors)):
         text = (
             f"Parallel analysis set the number of factors at {model.factors}, and you stated "
-            f"{wanted} as scales. Compare the solution with "
+            f"{wanted} {'scale' if wanted == 1 else 'scales'}. Compare the solution with "
         )
         yield Flag("scales_and_factors", text, Setting("factors", wanted), ".")
-    for factor, scales in items.groupby("factor", sort=False)["scale"].unique().items():
-        if len(scales) > 1:
-            text = f"The scales {some(scales)} fall on one factor, {factor}."
-            yield Flag("scales_merged", f"{text} This solution does not tell them apart.")
+    for factor, scales in model.merged_scales.items():
+        text = f"The scales {some(scales)} fall on one factor, {factor}."
+        yield Flag("scales_merged", f"{text} This solution does not tell them apart.")
     strays = items[items["found"].notna() & (items["found"] != items["factor"])]
     if len(strays):
         yield Flag(

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -139,7 +140,7 @@ class FactorModel(SampleModel):
         baseline = self.sphericity.chi_square * ours / theirs
         return indices.tli(self.test.chi_square, self.test.df, baseline, self.sphericity.df)
 
-    @property
+    @cached_property
     def agreement(self) -> pd.DataFrame:
         """Set each stated scale's items against the factors.
 
@@ -156,6 +157,12 @@ class FactorModel(SampleModel):
             factor = (self.loadings.loc[items] ** 2).sum().idxmax()
             rows += [(scale, i, factor, self.loadings.loc[i, factor], found[i]) for i in items]
         return pd.DataFrame(rows, columns=["scale", "variable", "factor", "loading", "found"])
+
+    @property
+    def merged_scales(self) -> pd.Series:
+        """By factor: the stated scales that fall on it, where there are several."""
+        scales = self.agreement.groupby("factor", sort=False)["scale"].unique()
+        return scales[scales.map(len) > 1]
 
     def weights(self, method: str = "bartlett") -> pd.DataFrame:
         """Find the weights that turn standardised variables into factor scores.

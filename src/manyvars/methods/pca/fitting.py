@@ -9,9 +9,9 @@ import pandas as pd
 
 from manyvars.errors import UserError
 from manyvars.messages import Setting
-from manyvars.methods._factors.naming import number_named, require_distinct
 from manyvars.methods._factors.rotation import require_rotation, rotate
 from manyvars.methods._factors.sample import Sample
+from manyvars.methods._factors.stated import number_named, require_distinct
 from manyvars.methods._shared.checks import require_rows
 from manyvars.methods.model import SEED
 from manyvars.methods.parallel import Parallel

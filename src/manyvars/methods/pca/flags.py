@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from manyvars.messages import Flag, Setting
+from manyvars.messages import Flag, Part, Setting
 from manyvars.methods._factors.flags import ROWS_PER_VARIABLE
 from manyvars.methods._factors.rotation import rotation_flags
 from manyvars.methods._shared.wording import some, unit_flags
@@ -31,7 +31,7 @@ def of_model(model: Components, rotation: str) -> Iterator[Flag]:
         # Two rows, one SD apart, have the columns' SDs in the same proportions.
         yield from unit_flags(pd.DataFrame([0 * sample.sds, sample.sds], columns=sample.columns))
     yield from _rows(n, p)
-    if n > p:
+    if n > p and np.linalg.eigvalsh(sample.correlations)[0] < _NEAR_ZERO:
         yield from _dependence(sample.root / sample.sds, sample.columns)
     if model.parallel and not model.parallel.by_percentile:
         yield Flag(
@@ -40,7 +40,12 @@ def of_model(model: Components, rotation: str) -> Iterator[Flag]:
             "The components may be chance alone.",
         )
     if model.rotation == "none":
-        yield from _ties(model.eigenvalues.iloc[: keep + 1], n)
+        cure: list[Part] = [
+            " Those that are kept may be easier to name after ",
+            Setting("rotation", "varimax"),
+            ".",
+        ]
+        yield from _ties(model.eigenvalues.iloc[: keep + 1], n, *(cure if keep > 1 else []))
     else:  # the rotation mixes the kept ones anyway
         yield from _ties(model.eigenvalues.iloc[keep - 1 : keep + 1], n)
         relative = model.loadings / np.sqrt(model.eigenvalues.sum() / p)
@@ -68,8 +73,6 @@ def _dependence(correlation_root: np.ndarray, columns: pd.Index) -> Iterator[Fla
     _, singular, directions = np.linalg.svd(correlation_root)
     exact = singular[-1] ** 2 < _ZERO
     empty = directions[singular**2 < (_ZERO if exact else _NEAR_ZERO)]
-    if not len(empty):
-        return
     weight = np.linalg.norm(empty, axis=0)
     involved = columns[weight > (_INVOLVED if exact else _NEARLY_INVOLVED) * weight.max()]
     if len(involved) > _MOST_NAMED:
@@ -84,7 +87,7 @@ def _dependence(correlation_root: np.ndarray, columns: pd.Index) -> Iterator[Fla
     )
 
 
-def _ties(eigenvalues: pd.Series, n: int) -> Iterator[Flag]:
+def _ties(eigenvalues: pd.Series, n: int, *cure: Part) -> Iterator[Flag]:
     """Find neighbours that Anderson's test of equal eigenvalues does not tell apart at 5%.
 
     The statistic is n log(arithmetic mean² / geometric mean²), and about chi-square on 2 df.
@@ -93,11 +96,16 @@ def _ties(eigenvalues: pd.Series, n: int) -> Iterator[Flag]:
     larger, smaller = values[:-1], values[1:]
     close = (larger + smaller) ** 2 / 4 < larger * smaller * np.exp(_CHI_SQUARE_95 / n)
     if close.any():
-        pairs = listing(f"{names[j]} with {names[j + 1]}" for j in np.flatnonzero(close))
+        starts, ends = np.flatnonzero(np.diff(close, prepend=False, append=False)).reshape(-1, 2).T
+        runs = listing(
+            f"{names[start]} {'with' if end == start + 1 else 'to'} {names[end]}"
+            for start, end in zip(starts, ends, strict=True)
+        )
         yield Flag(
             "tied_components",
-            f"Some components are too close in variance to be told apart ({pairs}). Another sample "
-            "could swap or mix the two of such a pair, so read them together and do not name each.",
+            f"Some components are too close in variance to be told from their neighbours ({runs}). "
+            "Another sample could swap or mix them, so read them together and do not name each.",
+            *cure,
         )
 
 
