@@ -33,5 +33,5 @@ CASES = [
         plain=with_prince,
         r="FactoMineR::CA(d, graph = FALSE)",
     )
-    for rows, columns in [(10_000, 300), (200, 5000)]
+    for rows, columns in [(10_000, 300), (200, 5000), (1100, 800)]
 ]

@@ -8,17 +8,14 @@ from benchmarks.cases import Case
 from manyvars.methods import mca
 
 
-def answers(rows: int, questions: int) -> pd.DataFrame:
-    """Related questions with two to four answers each."""
+def answers(rows: int, questions: int, fewest: int = 2) -> pd.DataFrame:
+    """Related questions, each with the `fewest` answers or up to two more."""
     rng = np.random.default_rng(1)
     hidden = rng.normal(size=(rows, 3)) @ rng.normal(size=(3, questions))
     hidden += rng.normal(size=hidden.shape)
-    return pd.DataFrame(
-        {
-            f"q{j}": pd.qcut(hidden[:, j], 2 + j % 3, list("abcd")[: 2 + j % 3])
-            for j in range(questions)
-        }
-    )
+    answers = (pd.qcut(column, fewest + j % 3) for j, column in enumerate(hidden.T))
+    named = (one.rename_categories(lambda part: f"from {part.left}") for one in answers)
+    return pd.DataFrame(dict(enumerate(named))).add_prefix("q")
 
 
 def ours(data: pd.DataFrame) -> object:
@@ -34,11 +31,11 @@ def with_prince(data: pd.DataFrame) -> object:
 
 CASES = [
     Case(
-        f"MCA, {shape[0]:,} x {shape[1]}",
-        partial(answers, *shape),
+        f"MCA, {rows:,} x {questions}" + f", about {fewest} categories each" * (fewest > 2),
+        partial(answers, rows, questions, fewest),
         ours=ours,
         plain=with_prince,
         r="FactoMineR::MCA(d, graph = FALSE)",
     )
-    for shape in [(100_000, 18), (200, 900)]
+    for rows, questions, fewest in [(100_000, 18, 2), (200, 900, 2), (6000, 12, 40)]
 ]

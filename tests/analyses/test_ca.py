@@ -79,3 +79,14 @@ def test_a_table_with_one_dimension_is_drawn(analyse):
 def test_a_refusal_names_the_method_that_suits(file, cure):
     with pytest.raises(UserError, match=cure):
         manyvars.analyse("ca", DATA / file)
+
+
+@pytest.mark.parametrize("from_cases", [False, True])
+def test_the_cure_for_a_rare_row_takes_that_row_off_the_map(from_cases):
+    names = pd.Index(["a", "b", "it's rare"], name="first answer")
+    table = pd.DataFrame([[300, 200, 1], [200, 300, 1], [1, 1, 20]], names, list(names))
+    cells = table.rename_axis(columns="second").stack().rename("Freq")
+    data = (cells if from_cases else table).reset_index()
+    flag = next(flag for flag in manyvars.analyse("ca", data).flags if "the row 'it" in flag)
+    cured = manyvars.analyse("ca", data, **{one.name: one.value for one in flag.settings})
+    assert cured.model.counts.shape == (2, 3)

@@ -90,6 +90,15 @@ def test_totals_and_empty_lines_are_left_out_and_named():
     assert "Total" in ca.fit(CAITHNESS.rename(columns={"red": "Total"})).counts
 
 
+def test_a_total_under_any_name_is_left_out_unless_chance_could_have_made_it():
+    table = CAITHNESS.copy()
+    table.loc["Yhteensä"] = CAITHNESS.sum()
+    assert ca.fit(table).n == CAITHNESS.sum(axis=None)
+    rounded = table.rename({"Yhteensä": "All eyes"}) + np.eye(5, dtype=int)[::-1]
+    assert "All eyes" not in ca.fit(rounded).counts.index
+    assert len(ca.fit(pd.DataFrame([[1, 4], [5, 2], [6, 6]])).counts) == 3
+
+
 def test_flags():
     assert codes(CAITHNESS) == []
     assert "percentages" in codes((100 * CAITHNESS / CAITHNESS.sum()).round())

@@ -164,7 +164,7 @@ def test_recoded_and_dominant_columns_are_flagged():
 def test_exactly_independent_columns_are_flagged_as_chance_and_tied():
     data = pd.MultiIndex.from_product([[*"ab"], [*"cde"], [*"fg"], range(5)]).to_frame(index=False)
     assert flagged(data, "chance alone")
-    assert flagged(data, "almost the same eigenvalue")
+    assert flagged(data, "too close to tell apart")
     assert not mca.fit(data).summary()[["benzecri", "greenacre"]].any(axis=None)
 
 
@@ -197,3 +197,12 @@ def test_the_association_is_the_sum_of_the_pairs_chi_squares():
     tests = [chi2_contingency(pd.crosstab(TEA[a], TEA[b]), False) for a, b in combinations(TEA, 2)]
     total = np.sum([(test.statistic, test.dof) for test in tests], axis=0)
     assert_close(mca.fit(TEA).association[:2], total)
+
+
+def test_ordered_answers_to_one_trait_are_flagged_as_a_horseshoe():
+    rng = np.random.default_rng(1)
+    scores = rng.normal(size=(500, 1)) + rng.normal(size=(500, 4)) / 2
+    answers = pd.DataFrame(np.digitize(scores, [-1, -0.3, 0.3, 1]))
+    assert "horseshoe" in [flag.code for flag in mca.fit(answers).flags]
+    unrelated = pd.DataFrame(rng.permuted(answers, axis=0))
+    assert "horseshoe" not in [flag.code for flag in mca.fit(unrelated).flags]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import eigh_tridiagonal, eigvalsh_tridiagonal, lapack
 
 from manyvars.errors import UserError, suggestion
 from manyvars.messages import Flag, Setting
@@ -38,10 +39,9 @@ def require_dimensions(dimensions: int) -> None:
 def as_categories(column: pd.Series) -> pd.Categorical:
     """A column's categories, or a refusal if it has measurements, one value or too many."""
     if isinstance(given := column.array, pd.Categorical):  # the usual case, checked cheaply
-        missing, *counts = np.bincount(
-            given.codes + np.intp(1), minlength=len(given.categories) + 1
-        )
-        if not missing and all(counts) and 1 < len(counts) < min(len(given), MOST_CATEGORIES):
+        missing, *counts = np.bincount(given.codes + np.intp(1)).tolist()
+        is_full = not missing and all(counts) and len(counts) == len(given.categories)
+        if is_full and 1 < len(counts) < min(len(given), MOST_CATEGORIES):
             return given
     coded = categories(column)
     levels = coded.cat.categories
@@ -56,6 +56,22 @@ def as_categories(column: pd.Series) -> pd.Categorical:
         )
     require_levels(coded, MOST_CATEGORIES)
     return pd.Categorical(coded)
+
+
+def spectrum(matrix: np.ndarray, leading: int) -> tuple[np.ndarray, np.ndarray]:
+    """All eigenvalues of a symmetric matrix, largest first, and the `leading` eigenvectors.
+
+    `eigh` can give that only by finding every vector, which takes three times as long.
+    """
+    size = len(matrix)
+    room = int(lapack.dsytrd_lwork(size, lower=1)[0])
+    reflectors, diagonal, beside, scales, _ = lapack.dsytrd(matrix, lower=1, lwork=room)
+    values = eigvalsh_tridiagonal(diagonal, beside, lapack_driver="sterf")[::-1]
+    wanted = max(size - leading, 0), size - 1
+    vectors = eigh_tridiagonal(diagonal, beside, select="i", select_range=wanted)[1]
+    # Undo the reflections that made the matrix tridiagonal.
+    vectors[1:] = lapack.dormqr("L", "N", reflectors[1:, :-1], scales, vectors[1:], size)[0]
+    return np.where(values > ZERO, values, 0), vectors[:, ::-1]
 
 
 def positions(column: pd.Series, levels: pd.Index) -> np.ndarray:
@@ -85,6 +101,25 @@ def ties(eigenvalues: pd.Series, errors: pd.Series) -> Iterator[Flag]:
     for j in np.flatnonzero((values[1:] > (values - near)[:-1]) & (values[1:] > 0)):
         yield Flag(
             "tied_dimensions",
-            f"{names[j]} and {names[j + 1]} have almost the same eigenvalue. Another sample could "
-            "swap or mix them, so read them together and do not name each.",
+            f"{names[j]} and {names[j + 1]} have eigenvalues too close to tell apart. Another "
+            "sample could swap or mix them, so read them together and do not name each.",
         )
+
+
+def curvature(coordinates: pd.DataFrame, masses: pd.Series) -> float:
+    """The weighted R² of Dim2 on a parabola in Dim1."""
+    first, second = coordinates.to_numpy().T[:2]
+    root = np.sqrt(masses.to_numpy())
+    terms, target = np.vander(first / first.std(), 3) * root[:, None], second * root
+    fitted = terms @ np.linalg.lstsq(terms, target)[0]
+    return float(fitted @ fitted / (target @ target))
+
+
+def horseshoe(share: float) -> Flag:
+    """Flag an arch, given the `curvature`."""
+    return Flag(
+        "horseshoe",
+        f"The points lie about an arch: a parabola in Dim1 explains {share:.0%} of Dim2. This is "
+        "the usual sign of one strong ordering. Read the points in their order along the arch; "
+        "Dim2 then sets the middle against both ends, and need not be a second trait.",
+    )

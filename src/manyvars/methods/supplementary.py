@@ -10,11 +10,13 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from manyvars.methods._shared.columns import categories, is_number
+from manyvars.methods.contingency import crossed, simulated_p_value
+from manyvars.methods.model import SEED
 
 __all__ = ["by_cluster", "by_dimension", "tests"]
 
-SMALL_EXPECTED = 5  # with a smaller expected count, the chi-square test is simulated
-SIMULATIONS = 9_999
+_SMALL_EXPECTED = 5  # with a smaller expected count, the chi-square test is simulated
+_TABLES = 9_999  # random tables for that
 _MOST_SIMULATED_CELLS = 300
 _KEYS = ["variable", "category", "statistic"]
 
@@ -126,9 +128,8 @@ def _present(
 
 
 def _counts(column: pd.Series, clusters: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    cells = column.cat.codes.to_numpy(int) * len(labels) + labels.searchsorted(clusters)
     shape = len(column.cat.categories), len(labels)
-    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    return crossed(column.cat.codes.to_numpy(), labels.searchsorted(clusters), shape)
 
 
 def _of_number(column: pd.Series, clusters: np.ndarray) -> dict[str, object]:
@@ -150,14 +151,8 @@ def _of_counts(column: pd.Series, clusters: np.ndarray, labels: np.ndarray) -> d
     counts, n = _counts(column, clusters, labels), len(column)
     expected, df = np.outer(counts.sum(1), counts.sum(0)) / n, counts[1:, 1:].size
     statistic = ((counts - expected) ** 2 / expected).sum()
-    p = chdtrc(df, statistic)
-    simulated = expected.min() < SMALL_EXPECTED and counts.size <= _MOST_SIMULATED_CELLS
-    if simulated:
-        from scipy.stats import random_table  # slow to import
-
-        tables = random_table(counts.sum(1), counts.sum(0), seed=0).rvs(SIMULATIONS)
-        chance = ((tables - expected) ** 2 / expected).sum(axis=(1, 2))
-        p = (1 + (chance >= statistic * (1 - 1e-9)).sum()) / (1 + SIMULATIONS)
+    simulated = expected.min() < _SMALL_EXPECTED and counts.size <= _MOST_SIMULATED_CELLS
+    p = simulated_p_value(counts, statistic, _TABLES, SEED) if simulated else chdtrc(df, statistic)
     # The shares of all pairs of rows that share a cell, a category and a cluster.
     both, first, second = (
         (sizes / n * (sizes - 1) / (n - 1)).sum()

@@ -16,6 +16,7 @@ from manyvars.plots.style import BLUE, COLOURS, GREY, INK, PALE
 _MOST_PANELS, _MOST_BARS = 12, 8
 _MOST_CATEGORIES = 36
 _LETTERS = 400  # in the labels of one side of a table
+_OUTERMOST = 4  # points of a side that are named, however little they contribute
 
 
 def category_bars(data: pd.DataFrame, ax: Axes | None = None) -> None:
@@ -104,7 +105,7 @@ def correspondence_map(
         two parallel lines. The name of each index goes in the legend. Of very many points, only
         the outermost are named.
     masses : pair of Series, optional
-        Those of the rows and of the columns. With them, the points that contribute most are named.
+        Those of the rows and of the columns. With them, those that contribute most are named too.
     supplementary : DataFrame, optional
         The coordinates of points that did not shape the map. They are drawn hollow.
     ax : Axes, optional
@@ -130,12 +131,7 @@ def correspondence_map(
         title = marks.shorten([points.index.name or side], 28)[0]
         dots: dict = {"mfc": "white" if line == 2 else colour, "ms": 6 if len(x) < 100 else 2.5}
         ax.plot(x, y, marker, color=colour, label=title, **dots)
-        weight = 1 if masses is None or line == 2 else masses[line].to_numpy()
-        order = np.argsort(
-            -weight * (points.iloc[:, :2] ** 2).sum(axis=1).to_numpy(), kind="stable"
-        )
-        letters = np.cumsum([len(str(name)) + 4 for name in points.index[order]])
-        named = order[: max(1, np.searchsorted(letters, _LETTERS))]
+        named = _worth_naming(points, None if masses is None or line == 2 else masses[line])
         labels.append((x[named], y[named], points.index[named], colour))
     # The supplementary labels get the best places, and then those of the side that has fewer.
     for x, y, names, colour in labels[2:] + sorted(labels[:2], key=lambda side: len(side[0])):
@@ -144,8 +140,8 @@ def correspondence_map(
     marks.as_typed(ax.legend(ncols=3, handletextpad=0.1, columnspacing=0.9, **place))
     make_room(ax)
     if sum(len(side[0]) for side in labels) < sum(len(points) for points, *_ in sets):
-        which = "outermost points" if masses is None else "points that contribute most"
-        marks.note(ax, f"Only the {which} are named.")
+        more = "" if masses is None else " and those that contribute most"
+        marks.note(ax, f"Only the outermost points{more} are named.")
 
 
 def variable_map(eta2: pd.DataFrame, ax: Axes | None = None) -> None:
@@ -166,7 +162,21 @@ def category_names(index: pd.MultiIndex) -> list[str]:
     unclear |= levels.str.lower().isin(["yes", "no", "true", "false"])
     prefixed = variables.isin(variables[unclear]) | (variables.nunique() > len(COLOURS))
     both = zip(variables, levels, strict=True)
-    return np.where(prefixed, [f"{a}: {b}" for a, b in both], levels).tolist()
+    return np.where(prefixed, [qualified(*key) for key in both], levels).tolist()
+
+
+def qualified(variable: object, category: object) -> str:
+    """Write "Sex: female", but "Do you smoke? No"."""
+    return f"{variable}{'' if str(variable).endswith(('?', ':')) else ':'} {category}"
+
+
+def _worth_naming(points: pd.DataFrame, masses: pd.Series | None) -> np.ndarray:
+    """The places of the points that contribute most, and of a few that lie farthest out."""
+    reach = (points.iloc[:, :2] ** 2).sum(axis=1).to_numpy()
+    order = np.argsort(-reach * (1 if masses is None else masses.to_numpy()), kind="stable")
+    letters = np.cumsum([len(str(name)) + 4 for name in points.index[order[:_LETTERS]]])
+    leading = order[: max(1, np.searchsorted(letters, _LETTERS))]
+    return pd.unique(np.r_[leading, np.argsort(-reach, kind="stable")[:_OUTERMOST]])
 
 
 def _symbols(ax: Axes, coordinates: pd.DataFrame, filled: np.ndarray) -> None:

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from manyvars import reading
-from manyvars.analyses._supplementary.common import maps, opening
-from manyvars.analyses.wording import listing, literal, number, p_value
+from manyvars.analyses._supplementary.common import MOST_TOLD, maps, opening
+from manyvars.analyses.wording import listing, names, number, p_value
 from manyvars.documents import Block, Data, Table, Text
 from manyvars.methods import supplementary
 
 MOST_CLUSTERS = 8  # that fit across a page; the CSV files have them all
 _PLAIN_POWER = 7  # of ten, beyond which a number is written with its power
 _ROOMY = 5  # columns that leave room for two numbers in each cell
-_MOST_TOLD = 8  # columns in a sentence
 
 
 def section(
@@ -61,16 +60,16 @@ def results(clusters: pd.Series, table: reading.Table) -> Iterator[Block]:
     """Give the paragraph for "Results"."""
     tests = supplementary.tests(clusters, table.supplementary)
     told = [
-        f"{literal(table.label(row.variable))} was {row.value:.2f} ({row.measure}; "
+        f"{names([table.label(row.variable)])} was {row.value:.2f} ({row.measure}; "
         f"{'*H*' if row.test == 'Kruskal-Wallis' else 'χ²'}({row.df}) = {row.statistic:.1f}, "
         f"{'simulated ' if 'simulated' in row.test else ''}{p_value(row.p_value)})"
-        for row in tests.head(_MOST_TOLD).itertuples()
+        for row in tests.head(MOST_TOLD).itertuples()
     ]
     if told:
         yield Text(
             "Among the variables that took no part in the clustering, the clusters' association "
             f"with {listing(told[:1] + [f'with {more}' for more in told[1:]])}.",
-            " The others are in the tables." if len(tests) > _MOST_TOLD else "",
+            " The others are in the tables." if len(tests) > MOST_TOLD else "",
         )
 
 

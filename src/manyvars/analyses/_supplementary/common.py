@@ -15,6 +15,7 @@ from manyvars.plots import maps as plots
 
 MOST_MAPS = 6
 MOST_COLOURS = 16
+MOST_TOLD = 8  # columns in a sentence
 
 
 def maps(
@@ -63,11 +64,6 @@ def opening(table: reading.Table, described: Iterable[object], result: str) -> I
         if gaps.any()
         else "",
     )
-
-
-def decimals(size: float) -> int:
-    """As many as give three digits of a number of this size."""
-    return max(0, 2 - int(f"{size:.2e}".partition("e")[2]))
 
 
 def _groups(column: pd.Series) -> pd.Series:

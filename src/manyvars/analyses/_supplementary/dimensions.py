@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from manyvars import reading
-from manyvars.analyses._supplementary.common import decimals, maps, opening
-from manyvars.analyses.wording import listing, literal
+from manyvars.analyses._supplementary.common import MOST_TOLD, maps, opening
+from manyvars.analyses.wording import listing, literal, names
 from manyvars.documents import Block, Data, Table, Text
+from manyvars.documents.numbers import decimals
 from manyvars.methods import supplementary
 
 MOST_DIMENSIONS = 5  # that are shown; the CSV file has them all
 NOTABLE_V = 1.96
-_MOST_TOLD = 8  # columns in a sentence
 
 
 def section(scores: pd.DataFrame, table: reading.Table) -> Iterator[Block]:
@@ -47,7 +47,7 @@ def section(scores: pd.DataFrame, table: reading.Table) -> Iterator[Block]:
             means[["Rows", *shown]],
             "The mean position of each supplementary category. Bold marks a mean that is over "
             f"{NOTABLE_V} standard errors from that of rows drawn at random (the v-test).",
-            dict.fromkeys(shown, decimals(scores[shown].std().max())),
+            dict.fromkeys(shown, decimals(scores[shown].std().max(), 3)),
             bold=v[shown].abs() > NOTABLE_V,
         )
     yield from maps(scores, table)
@@ -65,11 +65,11 @@ def _links(found: pd.DataFrame, table: reading.Table) -> str:
     """Name the dimension with which each column goes most."""
     whole = found[found["statistic"].isin(["correlation", "eta_squared"])]
     links = []
-    for _, row in whole.head(_MOST_TOLD).iterrows():
+    for _, row in whole.head(MOST_TOLD).iterrows():
         values = row.iloc[4:].astype(float).fillna(0)
         best, symbol = values.abs().idxmax(), "*r*" if row["statistic"] == "correlation" else "η²"
-        label = literal(table.label(row["variable"]))
+        label = names([table.label(row["variable"])])
         links.append(f"{label} with {literal(best)} ({symbol} = {values[best]:z.2f})")
-    rest = " The others are in the tables." if len(whole) > _MOST_TOLD else ""
+    rest = " The others are in the tables." if len(whole) > MOST_TOLD else ""
     lead = "Each column's strongest link was as follows:" if links[1:] else "The strongest link was"
     return f"{lead} {'' if links[1:] else 'that of '}{listing(links)}.{rest}"

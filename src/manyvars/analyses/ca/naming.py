@@ -42,6 +42,5 @@ def sides(model: TwoWay, table: reading.Table) -> tuple[Side, Side]:
         "" if axis.name in _UNNAMED else table.label(axis.name) for axis in (down, across)
     )
     columns = across.map(str if model.from_cases else table.label)
-    return Side("row", first, down.map(str), model.rows), Side(
-        "column", second, columns, model.columns
-    )
+    rows = Side("row", first, down.map(str), model.rows)
+    return rows, Side("column", second, columns, model.columns)

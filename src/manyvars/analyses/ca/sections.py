@@ -6,12 +6,20 @@ import numpy as np
 import pandas as pd
 
 from manyvars import plots, reading
-from manyvars.analyses._correspondence import FORMATS, GREENACRE, poles, poorly_shown, titled
+from manyvars.analyses._correspondence import (
+    FORMATS,
+    GREENACRE,
+    doubts,
+    poles,
+    poorly_shown,
+    titled,
+)
 from manyvars.analyses.ca.naming import Side, sides
 from manyvars.analyses.ca.supplementary import supplementary, supplementary_names
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, literal, names, number, p_value
 from manyvars.documents import Block, Bullets, Figure, Heading, Table, Text
+from manyvars.documents.numbers import decimals
 from manyvars.errors import UserError
 from manyvars.methods import ca
 from manyvars.methods._correspondence import LEVEL
@@ -21,6 +29,7 @@ from manyvars.plots.categories import correspondence_map
 _MOST_COLUMNS = 8  # that a table on a page can hold
 _CELLS = 10  # that are listed
 _FAITHFUL = 0.8  # a map with less of the inertia than this hides much
+_TINY_MASS = 0.001  # one that needs a second decimal as a percentage
 _RESIDUALS = "A residual is in standard errors; chance puts about one cell in twenty beyond ±2."
 _TESTS = (
     "Each test asks whether this dimension and the later ones hold more than chance; all but the "
@@ -65,14 +74,19 @@ def association(model: TwoWay, table: reading.Table) -> Iterator[Block]:
             dict.fromkeys(profiles, 1) | {"Total": "g"},
             rows=30,
         )
+    yield _cells_table(model, rows, columns)
+
+
+def _cells_table(model: TwoWay, rows: Side, columns: Side) -> Table:
+    """The cells with the largest residuals."""
     residuals = model.residuals.to_numpy()
-    largest = np.argsort(-np.abs(residuals).round(8), axis=None, kind="stable")[:_CELLS]
+    largest = pd.Series(np.abs(residuals).round(8).ravel()).nlargest(_CELLS).index
     i, j = np.unravel_index(largest, residuals.shape)
     observed, expected = model.counts.to_numpy()[i, j], model.expected.to_numpy()[i, j]
     cells = {"Observed": observed, "Expected": expected, "Ratio": observed / expected}
     index = [f"{a} with {b}" for a, b in zip(rows.labels[i], columns.labels[j], strict=True)]
     tested = {} if np.isnan(model.p_value) else {"Residual": residuals[i, j]}
-    yield Table(
+    return Table(
         pd.DataFrame(cells | tested, pd.Index(index, name="Cell")),
         f"The cells that depart most from independence. {_RESIDUALS if tested else ''}",
         {"Observed": "g", "Expected": 1, "Ratio": 2, "Residual": 1},
@@ -108,6 +122,7 @@ def how_many(model: TwoWay, table: reading.Table) -> Iterator[Block]:
         summary.loc[:, : "p_value" if tested else "cumulative"].rename_axis("Dimension"),
         f"The inertia of each dimension. {_TESTS if tested else ''}",
         {
+            "eigenvalue": decimals(model.eigenvalues.iloc[0], 3) + 1,
             "correlation": 2,
             "share": ".1%",
             "cumulative": ".1%",
@@ -131,18 +146,21 @@ def meaning(model: TwoWay, table: reading.Table) -> Iterator[Block]:
     """The map, and the points that make its dimensions."""
     both = sides(model, table)
     plane = model.rows.coordinates.columns[:2]
+    is_exact = len(model.eigenvalues) <= len(plane)
     yield Heading("The map")
     yield Text("""
         Name a dimension after the points that *contribute* most to it, which need not be those that
         lie farthest out. The positive side comes first here, though the sign is arbitrary.
     """)
-    yield Bullets(f"**{name}** contrasts {_contrast(model, both, name)}" for name in plane)
+    is_faithful = model.eigenvalues[plane].sum() >= _FAITHFUL * model.eigenvalues.sum()
+    read = plane if is_faithful else model.rows.coordinates.columns[:3]
+    yield Bullets(f"**{name}** contrasts {_contrast(model, both, name)}" for name in read)
     cos2 = pd.concat([side.points.cos2 for side in both])
     yield Text(f"""
         Two rows that lie close together have similar profiles, and so do two columns. A row and a
         column that lie far out in the same direction occur together more often than independence
         would have it. The *distance* from a row to a column has no meaning.
-        {poorly_shown(cos2, "points")}
+        {"" if is_exact else poorly_shown(cos2, "points")}
     """)
     points = [titled(side.named(side.points.coordinates), model.eigenvalues) for side in both]
     yield Figure(
@@ -152,24 +170,30 @@ def meaning(model: TwoWay, table: reading.Table) -> Iterator[Block]:
         lambda: correspondence_map(*points, masses=[side.points.masses for side in both]),
     )
     for side in both:
-        own, frame, formats = side.points, side.points.masses.to_frame("Mass"), dict(FORMATS)
-        for name in plane:
-            frame[name], formats[name] = own.coordinates[name], 3
-            frame[f"{name} (%)"], formats[f"{name} (%)"] = own.contributions[name], 1
+        yield _points_table(side, model.eigenvalues[plane], is_exact)
+
+
+def _points_table(side: Side, inertias: pd.Series, is_exact: bool) -> Table:
+    """One side's points on the dimensions of the map. If that is exact, every cos² is 1."""
+    own, plane = side.points, inertias.index
+    frame, bold = own.masses.to_frame("Mass"), pd.DataFrame(index=own.masses.index)
+    formats = FORMATS | {"Mass": ".2%" if own.masses.min() < _TINY_MASS else ".1%"}
+    for name in plane:
+        frame[name], frame[f"{name} (%)"] = own.coordinates[name], own.contributions[name]
+        formats |= {name: 3, f"{name} (%)": 1}
+        bold[f"{name} (%)"] = own.contributions[name] > 100 / len(frame)
+    if not is_exact:
         frame["Cos²"] = own.cos2[plane].sum(axis=1)
-        strong = frame >= np.inf
-        for name in plane:
-            strong[f"{name} (%)"] = own.contributions[name] > 100 / len(frame)
-        order = np.argsort(-own.contributions[plane] @ model.eigenvalues[plane], kind="stable")
-        yield Table(
-            side.named(frame).iloc[order],
-            f"The {side.phrase}, by their part in the map: the share of the total (mass), the "
-            "coordinate on each dimension, the contribution to it (%; in bold if above the "
-            "average), and the cos² of the whole map.",
-            formats,
-            bold=side.named(strong).iloc[order],
-            rows=30,
-        )
+    order = np.argsort(-own.contributions[plane] @ inertias, kind="stable")
+    return Table(
+        side.named(frame).iloc[order],
+        f"The {side.phrase}, by their part in the map: the share of the total (mass), and the "
+        "coordinate on each dimension with the contribution to it (%; in bold if above the "
+        f"average).{'' if is_exact else ' Cos² is that of the whole map.'}",
+        formats,
+        bold=side.named(bold).iloc[order],
+        rows=30,
+    )
 
 
 SECTIONS = (association, how_many, meaning, supplementary)
@@ -186,7 +210,7 @@ def methods(model: TwoWay, table: reading.Table) -> Iterator[Block]:
     yield Text(f"""
         We ran a correspondence analysis (Greenacre, 2007) of a table with {_size(model, table)}.
         We drew the symmetric map, and interpreted each dimension from the rows and columns that
-        contributed more than the average to it. {"" if np.isnan(model.p_value) else test}
+        contributed most to it. {"" if np.isnan(model.p_value) else test}
         {f"We treated {names(extra)} as supplementary." if extra else ""}
     """)
     yield GREENACRE
@@ -196,9 +220,10 @@ def results(model: TwoWay, table: reading.Table) -> Iterator[Block]:
     """The paragraph for a thesis's Results."""
     plane = model.summary().iloc[: model.rows.coordinates.shape[1]].iloc[:2]
     inertias = [f"{number(row.eigenvalue)} ({row.share:.1%})" for row in plane.itertuples()]
+    subjects = ["The first", "The second"] if len(plane) > 1 else ["It"]
     read = [
-        f"The {place} dimension contrasted {_contrast(model, sides(model, table), name)}"
-        for place, name in zip(("first", "second"), plane.index, strict=False)
+        f"{subject} contrasted {_contrast(model, sides(model, table), name)}"
+        for subject, name in zip(subjects, plane.index, strict=True)
     ]
     held = "first two dimensions had inertias" if len(plane) > 1 else "one dimension had an inertia"
     yield Text(f"""
@@ -241,4 +266,4 @@ def _contrast(model: TwoWay, both: tuple[Side, Side], name: str) -> str:
     )
     p = model.summary()["p_value"][name]
     weak = f" It may be chance ({p_value(p)}), and should not be named." if p >= LEVEL else ""
-    return f"{rows}, and {columns}.{weak}"
+    return f"{rows}, and {columns}.{weak or doubts(model.flags, name)}"

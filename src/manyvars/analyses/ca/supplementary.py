@@ -6,17 +6,16 @@ import numpy as np
 import pandas as pd
 
 from manyvars import plots, reading
-from manyvars.analyses._correspondence import titled
+from manyvars.analyses._correspondence import MOST_MARKERS, titled
 from manyvars.analyses.ca.naming import sides
 from manyvars.analyses.wording import literal
 from manyvars.documents import Block, Data, Figure, Heading, Table, Text
 from manyvars.methods._shared.checks import require_levels
 from manyvars.methods._shared.columns import categories, is_number
 from manyvars.methods.ca import Points, TwoWay
-from manyvars.plots.categories import correspondence_map
+from manyvars.plots.categories import correspondence_map, qualified
 
 _MOST_LEVELS = 200
-_MOST_MARKERS = 8  # categories that can mark the rows
 
 
 def supplementary_names(table: reading.Table) -> list[str]:
@@ -60,10 +59,8 @@ def _placed(
             crossed = crossed.reindex(columns=model.counts.index, fill_value=0)
             yield ("column", table.label(name)), model.rows.place(crossed)
         else:
-            yield (
-                ("row", table.label(name)),
-                model.columns.place(model.counts.groupby(column).sum()),
-            )
+            sums = model.counts.groupby(column).sum()
+            yield ("row", table.label(name)), model.columns.place(sums)
 
 
 def _points(
@@ -74,7 +71,7 @@ def _points(
     parts = []
     for (side, variable), points in placed.items():
         frame = points.coordinates.assign(cos2=points.cos2.iloc[:, :2].sum(axis=1, min_count=1))
-        frame = frame.rename(lambda name, v=variable: f"{v}: {name}" if v else str(name))
+        frame = frame.rename(lambda name, v=variable: qualified(v, name) if v else str(name))
         parts.append(frame.rename_axis("id").reset_index().assign(side=side))
     found = pd.concat(parts, ignore_index=True)
     found = found[["side", *found.columns.drop("side")]]
@@ -131,7 +128,7 @@ def _correlations(model: TwoWay, table: reading.Table, numbers: pd.DataFrame) ->
 
 
 def _marked(model: TwoWay, groups: pd.Series) -> Iterator[Block]:
-    if groups.nunique() <= _MOST_MARKERS:
+    if groups.nunique() <= MOST_MARKERS:
         rows = titled(model.rows.coordinates, model.eigenvalues)
         yield Figure(
             "rows",

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 import pandas as pd
 
 from manyvars import plots, reading
-from manyvars.analyses._correspondence import FORMATS, GREENACRE, poles, poorly_shown, titled
+from manyvars.analyses._correspondence import (
+    FORMATS,
+    GREENACRE,
+    MOST_MARKERS,
+    doubts,
+    poles,
+    poorly_shown,
+    titled,
+)
 from manyvars.analyses._supplementary import dimensions
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, literal, names, number, p_value
@@ -13,10 +21,10 @@ from manyvars.documents import Block, Bullets, Data, Figure, Heading, Reference,
 from manyvars.methods import mca
 from manyvars.methods.mca import Correspondence
 from manyvars.methods.supplementary import by_dimension
+from manyvars.plots.categories import qualified
 
 _PLANE = ["Dim1", "Dim2"]
 _STRONG = 0.3  # an eta squared that is set in bold
-_MOST_MARKERS = 8  # categories that can mark the rows
 _MOST_NAMED = 100  # rows
 
 
@@ -62,13 +70,14 @@ def how_many(model: Correspondence, table: reading.Table) -> Iterator[Block]:
 
 
 def meaning(model: Correspondence, table: reading.Table) -> Iterator[Block]:
-    """The categories that make the first two dimensions, and their map."""
+    """The categories that make each dimension beyond chance, and the map of the first two."""
     yield Heading("What the dimensions mean")
     yield Text("""
         Name a dimension after the categories that *contribute* most to it, which need not be those
         that lie farthest out. The positive side comes first here, though the sign is arbitrary.
     """)
-    yield Bullets(f"**{name}** contrasts {_contrast(model, table, name)}" for name in _PLANE)
+    read = max(_PLANE, list(model.beyond_chance), key=len)
+    yield Bullets(f"**{name}** contrasts {_contrast(model, table, name)}" for name in read)
     yield Text(
         "On the map, categories that lie far out in the same direction tend to occur in the same "
         f"rows. {poorly_shown(model.cos2, 'categories')}"
@@ -86,7 +95,7 @@ def meaning(model: Correspondence, table: reading.Table) -> Iterator[Block]:
         "Cos²": model.cos2,
         "v-test": model.v_tests,
     }
-    index = pd.Index([f"{a}: {b}" for a, b in points.index], name="Category")
+    index = pd.Index([qualified(*key) for key in points.index], name="Category")
     for name in _PLANE:
         frame = pd.DataFrame({"Rows": model.counts} | {k: m[name] for k, m in measures.items()})
         yield Table(
@@ -102,11 +111,10 @@ def meaning(model: Correspondence, table: reading.Table) -> Iterator[Block]:
 def columns_and_rows(model: Correspondence, table: reading.Table) -> Iterator[Block]:
     """How closely each column is tied to the dimensions, and the map of the rows."""
     eta2 = model.eta2.rename(table.label).rename_axis("Column")
-    first, second = _closest(model, table)
     yield Heading("The columns and the rows")
     yield Text(f"""
         Eta squared (η²) is the share of a dimension's variance that lies between the categories of
-        one column. The column most closely tied to Dim1 is {first}, and to Dim2 it is {second}. On
+        one column. {_closest(model, table, "is")} On
         the map of the rows, similar answers lie close together and identical answers fall on one
         point. An arch there usually means one strong ordering, not two.
     """)
@@ -123,7 +131,7 @@ def columns_and_rows(model: Correspondence, table: reading.Table) -> Iterator[Bl
         lambda: plots.variable_map(eta2),
     )
     column = table.x[model.eta2[_PLANE].sum(axis=1).idxmax()]
-    groups = column.rename(table.label(column.name)) if column.nunique() <= _MOST_MARKERS else None
+    groups = column.rename(table.label(column.name)) if column.nunique() <= MOST_MARKERS else None
     rows = titled(model.individuals, model.eigenvalues)
     named = rows.index.dtype.kind != "i" and rows.index.is_unique and len(rows) <= _MOST_NAMED
     marked = f", marked by *{literal(table.label(column.name))}*, the column most tied to them"
@@ -138,9 +146,8 @@ def columns_and_rows(model: Correspondence, table: reading.Table) -> Iterator[Bl
 def supplementary(model: Correspondence, table: reading.Table) -> Iterator[Block]:
     """Describe the dimensions by other columns, and put those columns' categories on the map."""
     yield from dimensions.section(model.individuals, table)
-    if table.supplementary.columns.empty:
-        return
-    found = by_dimension(model.individuals, table.supplementary).query("statistic == 'mean'")
+    found = by_dimension(model.individuals, table.supplementary)
+    found = found[found["statistic"] == "mean"]
     if found.empty:
         return
     # A category lies at its rows' mean, divided by the SD of all the rows.
@@ -168,7 +175,7 @@ def methods(model: Correspondence, table: reading.Table) -> Iterator[Block]:
         We ran a multiple correspondence analysis (Greenacre, 2007) of the indicator table of
         {len(model.inputs)} variables ({names(map(table.label, model.inputs))}), with
         {len(model.counts):,} categories in all. We interpreted each dimension from the categories
-        that contributed more than the average to it, and give its share of the inertia both raw
+        that contributed most to it, and give its share of the inertia both raw
         and after Benzécri's (1979) correction.
         """.rstrip()
         + (f" As supplementary variables we added {extra}." if table.supplementary.shape[1] else "")
@@ -188,8 +195,7 @@ def results(model: Correspondence, table: reading.Table) -> Iterator[Block]:
         accounted for {listing(plane["share"], "{:.1%}")} of the inertia
         ({listing(plane["benzecri"], "{:.1%}")} after Benzécri's correction). Judged by the
         contributions, the first dimension contrasted {_contrast(model, table, "Dim1")} The second
-        contrasted {_contrast(model, table, "Dim2")} The variables most closely related to the two
-        were {listing(_closest(model, table))}, respectively.
+        contrasted {_contrast(model, table, "Dim2")} {_closest(model, table, "was")}
     """)
     yield from dimensions.results(model.individuals, table)
 
@@ -213,15 +219,19 @@ def _contrast(model: Correspondence, table: reading.Table, name: str) -> str:
     )
     if not model.summary()["benzecri"][name]:
         return f"{ends}. It is no stronger than unrelated columns make it, and should not be named."
-    if model.eigenvalues[name] <= model.chance_limit:
+    if name not in model.beyond_chance:
         return (
             f"{ends}. Its eigenvalue is within the reach of chance, so this reading is tentative."
         )
-    return f"{ends}."
+    return f"{ends}.{doubts(model.flags, name)}"
 
 
-def _closest(model: Correspondence, table: reading.Table) -> list[str]:
-    return [
-        f"*{literal(table.label(eta2.idxmax()))}* (η² = {eta2.max():.2f})"
-        for _, eta2 in model.eta2[_PLANE].items()
-    ]
+def _closest(model: Correspondence, table: reading.Table, verb: str) -> str:
+    """A sentence on the column with the largest eta squared on each dimension of the map."""
+    eta2 = model.eta2[_PLANE]
+    first, second = (f"*{literal(table.label(name))}*" for name in eta2.idxmax())
+    one, two = (f"{value:.2f}" for value in eta2.max())
+    lead = "The variable most closely tied to"
+    if first == second:
+        return f"{lead} both dimensions {verb} {first} (η² = {one} and {two})."
+    return f"{lead} Dim1 {verb} {first} (η² = {one}), and to Dim2 {second} (η² = {two})."

@@ -8,10 +8,10 @@ import pandas as pd
 from manyvars import reading
 from manyvars.analyses import _supplementary
 from manyvars.analyses._clustering import words
-from manyvars.analyses._supplementary.common import decimals
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, literal
 from manyvars.documents import Block, Figure, Heading, Reference, Table, Text
+from manyvars.documents.numbers import decimals
 from manyvars.methods import mds, supplementary
 from manyvars.methods.mds import MDS, kruskal
 from manyvars.methods.mds.flags import POOR_STRESS
@@ -120,7 +120,7 @@ def faithfulness(model: MDS, table: reading.Table) -> Iterable[Block]:
         yield Table(
             worst.astype({"first": str, "second": str}).reset_index(drop=True),
             f"The {sampled}pairs whose distance the map gets most wrong.",
-            dict.fromkeys(worst.columns[2:], decimals(pairs["distance"].mean())),
+            dict.fromkeys(worst.columns[2:], decimals(pairs["distance"].mean(), 3)),
             headers=headers | {"map_distance": "On the map", "fitted": "Due by its order"},
         )
 

@@ -15,18 +15,22 @@ from manyvars.methods._correspondence import (
     as_categories,
     dimension_names,
     require_dimensions,
+    spectrum,
 )
 from manyvars.methods._shared.checks import require_names
 from manyvars.methods._shared.columns import is_number
 from manyvars.methods._shared.wording import some
-from manyvars.methods.ca.flags import flags, is_sparse
+from manyvars.methods.ca.flags import flags, is_sparse, small_expected
 from manyvars.methods.ca.model import Points, TwoWay, require_counts
+from manyvars.methods.contingency import crossed, simulated_p_value
 from manyvars.methods.model import SEED
 from manyvars.methods.signs import signs
 
 _TABLES = 1999  # random tables for a simulated p-value
 _MOST_SIMULATED = 2500  # cells; a larger table has too many for the sparse ones to matter much
-_TOTAL = re.compile(r"\W*(\w+ )?(totals?|sum|all)\W*", re.IGNORECASE)
+_TOTAL = re.compile(r"\b(totals?|sum)\b|^\W*all\b", re.IGNORECASE)
+_ROUNDED = 0.01  # how far a labelled total may miss the sum of the others, relatively
+_LONG_ODDS = 1000  # against a row's being that sum by chance, for a total with another label
 
 
 def fit(x: pd.DataFrame, *, dimensions: int = 5, seed: int = SEED) -> TwoWay:
@@ -36,7 +40,7 @@ def fit(x: pd.DataFrame, *, dimensions: int = 5, seed: int = SEED) -> TwoWay:
     ----------
     x : DataFrame
         A table of counts, with its rows' names as the index; or cases, as two columns of
-        categories. Empty rows and columns, and labelled totals, are left out and flagged.
+        categories. Empty rows and columns, and totals, are left out and flagged.
     dimensions : int, default 5
         The most dimensions to keep. Each is signed by the book's rule.
     seed : int
@@ -48,12 +52,14 @@ def fit(x: pd.DataFrame, *, dimensions: int = 5, seed: int = SEED) -> TwoWay:
     """
     require_dimensions(dimensions)
     from_cases = any(dtype.kind not in "iuf" for dtype in set(x.dtypes))
-    counts, left_out = _inner(_crossed(x) if from_cases else x)
+    counts, left_out = _inner(_cross_table(x) if from_cases else x)
     observed = counts.to_numpy(float)
     n = observed.sum()
     row_masses, column_masses = observed.sum(axis=1) / n, observed.sum(axis=0) / n
-    root = np.sqrt(np.outer(row_masses, column_masses))
-    residuals = observed / n / root - root
+    residuals = observed / (n * row_masses[:, None])  # the profiles, standardised in place
+    residuals -= column_masses
+    residuals *= np.sqrt(row_masses)[:, None]
+    residuals /= np.sqrt(column_masses)
     left, values, right = _decompose(residuals, dimensions)
     names = dimension_names(len(values))
 
@@ -65,17 +71,17 @@ def fit(x: pd.DataFrame, *, dimensions: int = 5, seed: int = SEED) -> TwoWay:
     )
     flips = signs(pd.concat([rows, columns]))
 
-    def points(coordinates: pd.DataFrame, masses: np.ndarray, axis: int) -> Points:
+    def points(coordinates: pd.DataFrame, masses: np.ndarray, own: np.ndarray) -> Points:
         weights = pd.Series(masses, coordinates.index, name="mass")
-        distances = (residuals**2).sum(axis=axis) / weights
+        distances = np.einsum("ij,ij->i", own, own) / weights
         return Points(weights, coordinates * flips, distances.rename("squared distance"))
 
-    p_value, simulated = _test(observed, n * root**2, seed)
+    p_value, simulated = _test(observed, n * values.sum(), seed)
     model = TwoWay(
         counts=counts,
         eigenvalues=pd.Series(values, names, name="eigenvalue"),
-        rows=points(rows, row_masses, 1),
-        columns=points(columns, column_masses, 0),
+        rows=points(rows, row_masses, residuals),
+        columns=points(columns, column_masses, residuals.T),
         p_value=p_value,
         simulated=simulated,
         from_cases=from_cases,
@@ -83,7 +89,7 @@ def fit(x: pd.DataFrame, *, dimensions: int = 5, seed: int = SEED) -> TwoWay:
     return replace(model, flags=[*left_out, *flags(model)])
 
 
-def _crossed(x: pd.DataFrame) -> pd.DataFrame:
+def _cross_table(x: pd.DataFrame) -> pd.DataFrame:
     """Count the cases in each pair of categories."""
     if x.shape[1] != 2:
         numbers = [name for name, column in x.items() if is_number(column)]
@@ -106,9 +112,8 @@ def _crossed(x: pd.DataFrame) -> pd.DataFrame:
     labels = [
         c.categories.map(str).rename(name) for c, name in zip((first, second), x, strict=True)
     ]
-    shape = len(labels[0]), len(labels[1])
-    cells = np.ravel_multi_index((first.codes, second.codes), shape)
-    return pd.DataFrame(np.bincount(cells, minlength=np.prod(shape)).reshape(shape), *labels)
+    counts = crossed(first.codes, second.codes, (len(labels[0]), len(labels[1])))
+    return pd.DataFrame(counts, *labels)
 
 
 def _inner(counts: pd.DataFrame) -> tuple[pd.DataFrame, list[Flag]]:
@@ -127,16 +132,16 @@ def _inner(counts: pd.DataFrame) -> tuple[pd.DataFrame, list[Flag]]:
         values = counts.to_numpy(float)
         sums = values.sum(axis=1)
         total = np.zeros(len(sums), bool)
-        for i in np.flatnonzero(np.isclose(2 * sums, sums.sum()) & (len(sums) > 2)):
-            borne_out = np.allclose(2 * values[i], values.sum(axis=0))
-            total[i] = borne_out and bool(_TOTAL.fullmatch(str(counts.index[i])))
+        if len(sums) > 2:
+            total[sums.argmax()] = _is_total(values, sums.argmax(), counts.index)
         reasons = {"it is the total of the others": total, "there is no count above 0": sums == 0}
         for reason, out in reasons.items():
             if out.any():
                 what = f"{side}{'s' if out.sum() > 1 else ''} {some(counts.index[out])}"
                 found.append(Flag("left_out", f"The map leaves out the {what}, since {reason}."))
         kept = ~total & (sums > 0)
-        counts = pd.DataFrame(values[kept].T, counts.columns, counts.index[kept], copy=False)
+        inner = values if kept.all() else values[kept]
+        counts = pd.DataFrame(inner.T, counts.columns, counts.index[kept], copy=False)
     if min(counts.shape) < 2:
         raise UserError(
             "Correspondence analysis needs a table with counts in at least two rows and two "
@@ -146,35 +151,37 @@ def _inner(counts: pd.DataFrame) -> tuple[pd.DataFrame, list[Flag]]:
     return counts, found
 
 
+def _is_total(values: np.ndarray, row: np.intp, labels: pd.Index) -> bool:
+    """Whether a row is the sum of the others: by its label, or too exactly for chance."""
+    own = values[row]
+    others = values.sum(axis=0) - own
+    if _TOTAL.search(str(labels[row])):
+        return bool(own.any()) and np.allclose(own, others, _ROUNDED)
+    # Two counts of about k are equal by chance less than once in √k times.
+    return np.allclose(own, others, ZERO) and np.log1p(own).sum() / 2 > np.log(_LONG_ODDS)
+
+
 def _decompose(residuals: np.ndarray, dimensions: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The leading singular vectors, each times its singular value, and all the eigenvalues."""
     if len(residuals) < residuals.shape[1]:
         right, values, left = _decompose(residuals.T, dimensions)
         return left, values, right
-    values, vectors = np.linalg.eigh(residuals.T @ residuals)
-    values = np.where(values > ZERO, values, 0)[:0:-1]  # centring takes one dimension
+    values, vectors = spectrum(residuals.T @ residuals, dimensions)
+    values = values[:-1]  # centring takes one dimension
     kept = min(dimensions, int(np.count_nonzero(values)))
     if not kept:
         raise UserError(
             "Every row of the table has the same profile, so there is no association to map.",
             code="no_association",
         )
-    vectors = vectors[:, ::-1][:, :kept]
+    vectors = vectors[:, :kept]
     return residuals @ vectors, values, vectors * np.sqrt(values[:kept])
 
 
-def _test(observed: np.ndarray, expected: np.ndarray, seed: int) -> tuple[float, int]:
+def _test(observed: np.ndarray, statistic: float, seed: int) -> tuple[float, int]:
     """The p-value of Pearson's statistic, and the number of tables simulated to find it."""
-    if (observed % 1).any():
+    if (observed != observed.round()).any():
         return np.nan, 0
-    statistic = ((observed - expected) ** 2 / expected).sum()
-    if not is_sparse(expected) or observed.size > _MOST_SIMULATED:
-        return float(chdtrc((len(observed) - 1) * (observed.shape[1] - 1), statistic)), 0
-    from scipy.stats import random_table  # slow to import, and seldom needed
-
-    # Sorted, so that the order of the table does not change the draws.
-    rows, columns = (np.sort(observed.sum(axis=axis)).astype(int) for axis in (1, 0))
-    tables = random_table(rows, columns).rvs(_TABLES, random_state=np.random.default_rng(seed))
-    means = np.outer(rows, columns) / rows.sum()
-    chance = ((tables - means) ** 2 / means).sum(axis=(1, 2))
-    return (1 + int((chance >= statistic * (1 - ZERO)).sum())) / (1 + _TABLES), _TABLES
+    if observed.size <= _MOST_SIMULATED and is_sparse(*small_expected(observed)):
+        return simulated_p_value(observed, statistic, _TABLES, seed), _TABLES
+    return float(chdtrc((len(observed) - 1) * (observed.shape[1] - 1), statistic)), 0

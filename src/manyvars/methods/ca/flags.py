@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from manyvars.messages import Flag, Setting
-from manyvars.methods._correspondence import LEVEL, RARE, RARE_PART, ZERO, ties
+from manyvars.methods._correspondence import LEVEL, RARE, RARE_PART, curvature, horseshoe, ties
 from manyvars.methods._shared.wording import some
-from manyvars.methods.ca.model import Points, TwoWay
+from manyvars.methods.ca.model import TwoWay
 
-SMALL_COUNT, SMALL_SHARE = 5, 0.2  # Cochran's rule: at most a fifth of expected counts under 5
-ARCH = 0.8  # the share of Dim2 that a parabola in Dim1 must explain
+_SMALL_COUNT, _SMALL_SHARE = 5, 0.2  # Cochran's rule: at most a fifth of expected counts under 5
+_ARCH = 0.8  # the share of Dim2 that a parabola in Dim1 must explain
 _ARCH_POINTS = 5  # fewer points fit a parabola too easily
 _ROUNDED = 0.02  # how far rounded percentages may miss their total, relatively
+_PERFECT = 1 - 1e-7  # an eigenvalue above this is 1
+_MAKERS = 3  # the most points that are said to make a dimension
 
 
 def flags(model: TwoWay) -> list[Flag]:
@@ -25,9 +28,16 @@ def flags(model: TwoWay) -> list[Flag]:
     return [*found, *_rare(model), *_arch(model)]
 
 
-def is_sparse(expected: np.ndarray) -> bool:
+def small_expected(counts: np.ndarray) -> tuple[float, float]:
+    """The smallest expected count, and the share of them that are under 5."""
+    rows, columns = np.sort(counts.sum(axis=1)), counts.sum(axis=0)
+    small = rows.searchsorted(_SMALL_COUNT * rows.sum() / columns).sum()
+    return rows[0] * columns.min() / rows.sum(), small / counts.size
+
+
+def is_sparse(smallest: float, share_small: float) -> bool:
     """Whether the expected counts are too small for the chi-square law, by Cochran's rule."""
-    return bool(expected.min() < 1 or (expected < SMALL_COUNT).mean() > SMALL_SHARE)
+    return smallest < 1 or share_small > _SMALL_SHARE
 
 
 def _not_counts(model: TwoWay) -> Iterator[Flag]:
@@ -50,8 +60,8 @@ def _not_counts(model: TwoWay) -> Iterator[Flag]:
 
 
 def _small(model: TwoWay) -> Iterator[Flag]:
-    expected = model.expected.to_numpy()
-    if is_sparse(expected) and not np.isnan(model.p_value):
+    smallest, share = small_expected(model.counts.to_numpy())
+    if is_sparse(smallest, share) and not np.isnan(model.p_value):
         cure = (
             f"so the p-value comes from {model.simulated:,} random tables with the same totals. "
             "The tests of the later dimensions and the residuals are only rough"
@@ -60,8 +70,8 @@ def _small(model: TwoWay) -> Iterator[Flag]:
         )
         yield Flag(
             "small_counts",
-            f"Of the expected counts, {(expected < SMALL_COUNT).mean():.0%} are under "
-            f"{SMALL_COUNT} and the smallest is {expected.min():.2g}, {cure}. Merging rare "
+            f"Of the expected counts, {share:.0%} are under "
+            f"{_SMALL_COUNT} and the smallest is {smallest:.2g}, {cure}. Merging rare "
             "categories would steady the map.",
         )
 
@@ -76,7 +86,7 @@ def _chance(model: TwoWay) -> Iterator[Flag]:
 
 
 def _blocks(model: TwoWay) -> Iterator[Flag]:
-    if perfect := int((model.eigenvalues > 1 - np.sqrt(ZERO) / 100).sum()):
+    if perfect := int((model.eigenvalues > _PERFECT).sum()):
         yield Flag(
             "separate_blocks",
             f"The table falls into {perfect + 1} blocks that share no row or column. "
@@ -89,12 +99,12 @@ def _rare(model: TwoWay) -> Iterator[Flag]:
     """Find a dimension that is made by a few points which together hold few of the cases."""
     for side, points in {"row": model.rows, "column": model.columns}.items():
         for dimension, parts in points.contributions.iloc[:, :2].items():
-            top = parts.nlargest(3)
+            top = parts.nlargest(_MAKERS)
             makers = top.index[: (top.cumsum() <= RARE_PART).sum() + 1]
             mass = points.masses[makers].sum()
             if parts[makers].sum() > RARE_PART and mass < RARE:
                 several = len(makers) > 1
-                cure = Setting("where") if model.from_cases else Setting("supplementary", [*makers])
+                cure = _without(model, side, makers)
                 advice = f" See whether the map holds without {'them' if several else 'it'}, using "
                 yield Flag(
                     "rare_dimension",
@@ -104,21 +114,18 @@ def _rare(model: TwoWay) -> Iterator[Flag]:
                 )
 
 
+def _without(model: TwoWay, side: str, names: pd.Index) -> Setting:
+    """The setting that keeps these rows or columns from shaping the map."""
+    if model.from_cases:
+        return Setting("where", f"`{names.name}` not in {names.tolist()}")
+    # A name on both sides of a table would be taken for the column's.
+    is_ambiguous = side == "row" and names.astype(str).isin(model.counts.columns.astype(str)).any()
+    return Setting("drop_rows" if is_ambiguous else "supplementary", names.tolist())
+
+
 def _arch(model: TwoWay) -> Iterator[Flag]:
     sides = [side for side in (model.rows, model.columns) if len(side.masses) >= _ARCH_POINTS]
-    if sides and model.rows.coordinates.shape[1] > 1 and min(map(_curvature, sides)) > ARCH:
-        yield Flag(
-            "horseshoe",
-            f"The points lie on an arch: a parabola in Dim1 explains over {ARCH:.0%} of Dim2. This "
-            "is the usual sign of one strong ordering. Read the points in their order along the "
-            "arch; Dim2 then sets the middle against both ends, and need not be a second trait.",
-        )
-
-
-def _curvature(points: Points) -> float:
-    """The weighted R² of Dim2 on a parabola in Dim1."""
-    first, second = points.standard.to_numpy().T[:2]
-    root = np.sqrt(points.masses.to_numpy())
-    terms = np.vander(first, 3) * root[:, None]
-    fitted = terms @ np.linalg.lstsq(terms, second * root)[0]
-    return float(fitted @ fitted)
+    if sides and model.rows.coordinates.shape[1] > 1:
+        share = min(curvature(side.coordinates, side.masses) for side in sides)
+        if share > _ARCH:
+            yield horseshoe(share)

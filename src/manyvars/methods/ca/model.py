@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,7 @@ class Points:
         """The standard coordinates, which have a weighted variance of 1 on each dimension."""
         return self.coordinates / np.sqrt(self.masses @ self.coordinates**2)
 
-    @property
+    @cached_property
     def contributions(self) -> pd.DataFrame:
         """Each point's part in each dimension's inertia, as a percentage."""
         return 100 * (self.standard**2).mul(self.masses, axis=0)
@@ -100,7 +101,7 @@ class TwoWay(Transformer):
             return "Each case is placed on the map midway between its two categories."
         return "Each is placed among the table's rows by its profile, in principal coordinates."
 
-    @property
+    @cached_property
     def n(self) -> float:
         """The total of the table."""
         return float(self.counts.to_numpy().sum())
@@ -197,12 +198,8 @@ class TwoWay(Transformer):
 
 def require_counts(counts: pd.DataFrame) -> None:
     """Refuse a table with anything but finite numbers of zero or more."""
-    plain = all(dtype.kind in "iuf" for dtype in set(counts.dtypes))
-    values = counts.to_numpy(float, na_value=np.nan) if plain else None
-    if values is None or not np.isfinite(values).all() or counts.columns.has_duplicates:
-        require_numbers(counts, varying=False)
-        values = counts.to_numpy(float)
-    for name in counts.columns[(values < 0).any(axis=0)]:
+    require_numbers(counts, varying=False)
+    for name in counts.columns[counts.to_numpy().min(axis=0, initial=0) < 0]:
         raise UserError(
             f"Column '{name}' has a negative value, so it cannot hold counts. A table of "
             "measurements suits pca.",

@@ -4,7 +4,9 @@ prince is not used: it decomposes the whole indicator table, whose size grows wi
 """
 
 from dataclasses import replace
+from functools import reduce
 from itertools import combinations_with_replacement
+from operator import iadd
 
 import numpy as np
 import pandas as pd
@@ -17,9 +19,11 @@ from manyvars.methods._correspondence import (
     as_categories,
     dimension_names,
     require_dimensions,
+    spectrum,
 )
 from manyvars.methods._shared.checks import require_names, require_rows
 from manyvars.methods._shared.rows import blocks
+from manyvars.methods.contingency import crossed
 from manyvars.methods.mca.flags import flags
 from manyvars.methods.mca.model import Categories, Correspondence
 from manyvars.methods.signs import orient
@@ -51,12 +55,15 @@ def fit(x: pd.DataFrame, *, dimensions: int = 5) -> Correspondence:
         )
     require_dimensions(dimensions)
     require_rows(x, 3, "a correspondence analysis")
-    codes, counts = _encode(x)
+    codes, starts, counts = _encode(x)
     n, variables = x.shape
-    burt = _burt(codes)
+    burt = _burt(codes, starts)
     root = np.sqrt(counts.to_numpy() / n)
-    values, vectors = _axes(codes, burt, root)
-    values = np.where(values > ZERO, values, 0)[: min(n - 1, len(counts) - variables)]
+    if n < len(counts):
+        values, vectors = _axes_by_rows(_indicators(codes, starts), root, dimensions)
+    else:
+        values, vectors = _axes_by_categories(burt, root, dimensions)
+    values = values[: min(n - 1, len(counts) - variables)]
     rank = int(np.count_nonzero(values))
     if rank < 2:
         raise UserError(
@@ -74,7 +81,7 @@ def fit(x: pd.DataFrame, *, dimensions: int = 5) -> Correspondence:
     # Both a row's coordinates and its distance are means over its own categories.
     parts = np.c_[coordinates / spread, 1 / root**2 - 1] / variables
     means = np.zeros((n, kept + 1))
-    for column, own in zip(codes, np.split(parts, _starts(codes)[1:-1]), strict=True):
+    for column, own in zip(codes, np.split(parts, starts[1:-1]), strict=True):
         means += own.take(column, axis=0)
     model = Correspondence(
         counts,
@@ -102,22 +109,20 @@ def describe(x: pd.DataFrame, individuals: pd.DataFrame) -> Categories:
     """
     if not x.index.equals(individuals.index):
         raise UserError("The categories and the coordinates must be those of the same rows.")
-    codes, counts = _encode(x)
+    codes, _, counts = _encode(x)
     standard = ((individuals - individuals.mean()) / individuals.std(ddof=0)).to_numpy().T
     sums = np.vstack([np.transpose([np.bincount(c, z) for z in standard]) for c in codes])
     coordinates = pd.DataFrame(sums, counts.index, individuals.columns).div(counts, axis=0)
     return Categories(counts, coordinates)
 
 
-def _encode(x: pd.DataFrame) -> tuple[list[np.ndarray], pd.Series]:
-    """Number each column's categories from 0, and count the rows in each."""
+def _encode(x: pd.DataFrame) -> tuple[list[np.ndarray], np.ndarray, pd.Series]:
+    """Each column's codes, where its categories start among them all, and the rows in each."""
     require_names(x)
     columns = {name: as_categories(column) for name, column in x.items()}
     # As text, since an index would take False for 0 and True for 1.
     keys = [
-        (name, str(level))
-        for name, one in columns.items()
-        for level in np.asarray(one.categories, object)
+        (name, str(level)) for name, one in columns.items() for level in one.categories.tolist()
     ]
     if len(keys) > MOST_CATEGORIES:
         widest = max(columns, key=lambda name: len(columns[name].categories))
@@ -128,50 +133,51 @@ def _encode(x: pd.DataFrame) -> tuple[list[np.ndarray], pd.Series]:
             columns=[widest],
         )
     codes = [column.codes for column in columns.values()]
+    counts = [np.bincount(column) for column in codes]
     index = pd.MultiIndex.from_tuples(keys, names=["variable", "category"])
-    return codes, pd.Series(np.concatenate([np.bincount(c) for c in codes]), index, name="rows")
+    starts = np.cumsum([0, *map(len, counts)])
+    return codes, starts, pd.Series(np.concatenate(counts), index, name="rows")
 
 
-def _starts(codes: list[np.ndarray]) -> np.ndarray:
-    """Where each column's categories start among all the categories, and where the last end."""
-    return np.cumsum([0, *(int(column.max()) + 1 for column in codes)])
-
-
-def _indicators(codes: list[np.ndarray], starts: np.ndarray, rows: slice) -> np.ndarray:
+def _indicators(
+    codes: list[np.ndarray], starts: np.ndarray, rows: slice = slice(None)
+) -> np.ndarray:
     """These rows of the indicator table Z, transposed."""
-    parts = zip(codes, np.diff(starts), strict=True)
-    ones = [column[rows] == np.arange(size, dtype=column.dtype)[:, None] for column, size in parts]
-    return np.concatenate(ones, dtype=np.float32)
-
-
-def _burt(codes: list[np.ndarray]) -> np.ndarray:
-    """Cross-tabulate every column with every other. This is Z'Z, without forming all of Z."""
-    starts = _starts(codes)
     sizes = np.diff(starts)
-    burt = np.zeros((starts[-1], starts[-1]))
+    levels = (np.arange(starts[-1]) - starts[:-1].repeat(sizes)).astype(np.int16)
+    answers = np.array([column[rows] for column in codes], np.int16).repeat(sizes, axis=0)
+    return (answers == levels[:, None]).astype(np.float32)
+
+
+def _burt(codes: list[np.ndarray], starts: np.ndarray) -> np.ndarray:
+    """Cross-tabulate every column with every other. This is Z'Z, without forming all of Z."""
+    sizes, n = np.diff(starts), len(codes[0])
+    exact = np.promote_types(np.float32, np.min_scalar_type(n))  # the least that can count to n
     if sizes.mean() <= _FEW:
-        for rows in blocks(len(codes[0])):
-            z = _indicators(codes, starts, rows)
-            burt += z @ z.T
-        return burt
+        parts = (_indicators(codes, starts, rows) for rows in blocks(n))
+        return reduce(iadd, ((z @ z.T).astype(exact, copy=False) for z in parts))
+    burt = np.empty((starts[-1], starts[-1]), exact)
     for i, j in combinations_with_replacement(range(len(codes)), 2):
-        cells = codes[i].astype(np.intp) * sizes[j] + codes[j]
-        block = np.bincount(cells, minlength=sizes[i] * sizes[j]).reshape(sizes[i], sizes[j])
+        block = crossed(codes[i], codes[j], (sizes[i], sizes[j]))
         rows, columns = slice(*starts[i : i + 2]), slice(*starts[j : j + 2])
         burt[rows, columns], burt[columns, rows] = block, block.T
     return burt
 
 
-def _axes(
-    codes: list[np.ndarray], burt: np.ndarray, root: np.ndarray
+def _axes_by_categories(
+    burt: np.ndarray, root: np.ndarray, dimensions: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The eigenvalues, largest first, and vectors of S'S, S being Z's standardised residuals."""
-    n, variables = len(codes[0]), len(codes)
-    if n < len(root):  # S is then the smaller matrix
-        residuals = _indicators(codes, _starts(codes), slice(None)) / root[:, None] - root[:, None]
-        squares, scores = np.linalg.eigh(residuals.T @ residuals)
-        squares, scores = squares[::-1], scores[:, ::-1]
-        return squares / (n * variables), residuals @ scores / np.sqrt(squares.clip(ZERO))
-    expected = np.outer(root, root)
-    values, vectors = np.linalg.eigh((burt / n / expected - expected) / variables)
-    return values[::-1], vectors[:, ::-1]
+    """The eigenvalues and leading vectors of S'S, where S holds Z's standardised residuals."""
+    variables, expected = root @ root, np.outer(root, root)
+    n = burt.trace(dtype=float) / variables
+    return spectrum((burt / (n * expected) - expected) / variables, dimensions)
+
+
+def _axes_by_rows(
+    indicators: np.ndarray, root: np.ndarray, dimensions: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same from SS', which is the smaller if there are fewer rows than categories."""
+    residuals = indicators / root[:, None] - root[:, None]
+    residuals /= np.sqrt(indicators.sum(dtype=float))
+    values, scores = spectrum(residuals.T @ residuals, dimensions)
+    return values, residuals @ scores / np.sqrt(values[: scores.shape[1]].clip(ZERO))

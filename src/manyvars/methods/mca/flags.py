@@ -6,18 +6,20 @@ import numpy as np
 import pandas as pd
 
 from manyvars.messages import Flag
-from manyvars.methods._correspondence import LEVEL, RARE, RARE_PART, ties
+from manyvars.methods._correspondence import LEVEL, RARE, RARE_PART, curvature, horseshoe, ties
 from manyvars.methods._shared.wording import some
+from manyvars.methods.contingency import crossed
 from manyvars.methods.mca.model import Correspondence
 
 _MANY = 8  # categories, from which one column may outweigh the others
 _DOMINANT = 0.5  # as a share of the total inertia
+_ARCH = 0.4  # the share of Dim2 that a parabola must explain. Unordered columns dilute it
+_ARCH_POINTS = 15  # fewer categories fit a parabola that well by chance
 
 
 def flags(model: Correspondence, burt: np.ndarray) -> list[Flag]:
-    """Flag rare categories, repeated or dominant columns, chance and ties."""
-    counts, n = model.counts, len(model.individuals)
-    sizes = counts.groupby(level="variable", sort=False).size()
+    """Flag rare categories, repeated or dominant columns, chance, ties and an arch."""
+    counts, sizes, n = model.counts, model.sizes, len(model.individuals)
     rare = counts[counts < RARE * n].sort_values(kind="stable")
     return [
         *_rare(rare, model.contributions.iloc[:, :2]),
@@ -26,6 +28,7 @@ def flags(model: Correspondence, burt: np.ndarray) -> list[Flag]:
         *_dominant(sizes),
         *_chance(model.association[2]),
         *ties(model.eigenvalues, np.sqrt(2 / n) * model.eigenvalues),
+        *_arch(model),
     ]
 
 
@@ -60,10 +63,11 @@ def _few_rows(categories: int, n: int) -> Iterator[Flag]:
 
 
 def _nested(burt: np.ndarray, sizes: pd.Series) -> Iterator[Flag]:
-    """Find pairs of columns of which one fixes the other: each row of their table has one cell."""
-    starts = np.cumsum([0, *sizes])[:-1]
-    cells = np.add.reduceat(np.add.reduceat(burt > 0, starts, 0, dtype=np.int16), starts, 1)
-    fixes = cells == sizes.to_numpy()[:, None]
+    """Find pairs of columns in which each category of one lies wholly in one of the other."""
+    column = np.repeat(np.arange(len(sizes)), sizes)
+    inner, outer = np.divmod(np.flatnonzero(burt == burt.diagonal()[:, None]), len(burt))
+    inside = crossed(column[inner], column[outer], (len(sizes), len(sizes)))
+    fixes = inside == sizes.to_numpy()[:, None]
     found = np.argwhere(np.triu(fixes | fixes.T, 1))
     if len(found):
         pairs = [f"'{a}' with '{b}'" for a, b in sizes.index.to_numpy()[found]]
@@ -96,3 +100,10 @@ def _chance(p_value: float) -> Iterator[Flag]:
             f"(p = {p_value:.2f}, by the sum of the chi-square statistics of all pairs). The map "
             "may show chance alone.",
         )
+
+
+def _arch(model: Correspondence) -> Iterator[Flag]:
+    if len(model.counts) >= _ARCH_POINTS and len(model.beyond_chance) > 1:
+        share = curvature(model.coordinates, model.shares)
+        if share > _ARCH:
+            yield horseshoe(share)

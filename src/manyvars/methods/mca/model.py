@@ -45,9 +45,14 @@ class Categories:
         return self._inertia.groupby(level="variable", sort=False).sum()
 
     @cached_property
+    def sizes(self) -> pd.Series:
+        """The number of categories of each variable."""
+        return self.counts.groupby(level="variable", sort=False).size()
+
+    @cached_property
     def shares(self) -> pd.Series:
         """The share of the rows in each category."""
-        return self.counts / self.counts.groupby(level="variable").transform("sum")
+        return self.counts / (self.counts.sum() / len(self.sizes))
 
     @cached_property
     def _inertia(self) -> pd.DataFrame:
@@ -79,7 +84,7 @@ class Correspondence(Categories, Transformer):
     @property
     def inputs(self) -> list[Hashable]:
         """The columns that new rows must have."""
-        return list(self.counts.index.unique("variable"))
+        return list(self.sizes.index)
 
     @property
     def predictions_note(self) -> str:
@@ -89,9 +94,8 @@ class Correspondence(Categories, Transformer):
     @property
     def association(self) -> tuple[float, int, float]:
         """The sum of every pair of columns' chi-square, its degrees of freedom and its p-value."""
-        sizes = self.counts.groupby(level="variable", sort=False).size()
-        free = sizes - 1
-        squares = len(sizes) ** 2 * (self.eigenvalues**2).sum()
+        free = self.sizes - 1
+        squares = len(free) ** 2 * (self.eigenvalues**2).sum()
         statistic = max(len(self.individuals) * (squares - free.sum()) / 2, 0)
         df = int(free.sum() ** 2 - (free**2).sum()) // 2
         return statistic, df, float(chdtrc(df, statistic))
@@ -107,6 +111,12 @@ class Correspondence(Categories, Transformer):
         return min((1 + ratio**0.5) ** 2 / variables, 1)
 
     @property
+    def beyond_chance(self) -> pd.Index:
+        """Those of the kept dimensions whose eigenvalue exceeds the `chance_limit`."""
+        kept = self.coordinates.columns
+        return kept[self.eigenvalues[kept] > self.chance_limit]
+
+    @cached_property
     def contributions(self) -> pd.DataFrame:
         """Each category's part in each dimension's inertia, as a percentage."""
         return 100 * self._inertia / self._inertia.sum()
@@ -123,7 +133,7 @@ class Correspondence(Categories, Transformer):
 
     def summary(self) -> pd.DataFrame:
         """Tabulate each dimension's eigenvalue and its share of the inertia, raw and corrected."""
-        return inertia(self.eigenvalues, len(self.eta2))
+        return inertia(self.eigenvalues, len(self.sizes))
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Give the result tables. Contributions are percentages."""
@@ -133,22 +143,23 @@ class Correspondence(Categories, Transformer):
             "cos2": self.cos2,
             "v_test": self.v_tests,
         }
-        by_dimension = [
-            pd.DataFrame({"dimension": number} | {k: m[name] for k, m in measures.items()})
-            .assign(rows=self.counts)
-            .reset_index()
-            for number, name in enumerate(self.coordinates, 1)
-        ]
+        size, dimensions = self.coordinates.shape
+        each = self.counts.iloc[np.tile(np.arange(size), dimensions)]
+        categories = each.index.to_frame(index=False).assign(
+            dimension=np.arange(1, dimensions + 1).repeat(size),
+            **{name: table.to_numpy().ravel("F") for name, table in measures.items()},
+            rows=each.to_numpy(),
+        )
         shares = self.summary().loc[:, "cumulative":].reset_index(drop=True)
         statistics = {
             "n": len(self.individuals),
-            "variables": len(self.eta2),
+            "variables": len(self.sizes),
             "categories": len(self.counts),
             "total_inertia": self.eigenvalues.sum(),
         }
         return {
             "eigenvalues": of_eigenvalues(self.eigenvalues).join(shares),
-            "categories": pd.concat(by_dimension, ignore_index=True),
+            "categories": categories,
             "eta2": self.eta2.reset_index(),
             "coordinates": by_row(self.individuals),
             "fit": of_statistics(statistics),
