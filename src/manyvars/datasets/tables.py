@@ -116,7 +116,7 @@ def human() -> pd.DataFrame:
         pd.read_csv(path(name), index_col="Country", na_values="..", thousands=",")
         for name in ("human_development.csv", "gender_inequality.csv")
     )
-    both = development.join(gender).iloc[:-7]  # the last seven rows are regions and the world
+    both = development.join(gender).dropna(subset="HDI Rank")  # regions and the world have no rank
 
     def women_to_men(measure: str) -> pd.Series:
         return both[f"{measure} (Female)"] / both[f"{measure} (Male)"]

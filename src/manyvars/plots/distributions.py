@@ -65,6 +65,7 @@ def curve(x: np.ndarray, low: float, high: float, width: float) -> tuple[np.ndar
 def _small_panels(table: pd.DataFrame, adjust: float, ax: Axes | None) -> None:
     """All panels share one axes: panel (row, column) fills the unit square at (column, -row)."""
     count = table.shape[1]
+    # Up to five panels in a row, or fewer where that fills the last row better.
     across = 4 if count in (4, 7, 8, 11, 12, 16) else 3 if count in (6, 9) else min(count, 5)
     down = -(-count // across)
     ax = marks.axes(ax, min(1.35 * down + 0.2, 9.5))

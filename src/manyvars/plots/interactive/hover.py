@@ -166,9 +166,8 @@ def _placed(
 
 def _labels(labels: pd.DataFrame, arrow_colour: str) -> list[alt.Chart]:
     lines = labels.dropna()[["x0", "y0", "x1", "y1"]].rename(columns={"x0": "x", "y0": "y"})
-    layers = [
-        alt.Chart(lines).mark_rule(color=GREY, strokeWidth=0.6, aria=False).encode(x2="x1", y2="y1")
-    ]
+    leaders = alt.Chart(lines).mark_rule(color=GREY, strokeWidth=0.6, aria=False)
+    layers = [] if lines.empty else [leaders.encode(x2="x1", y2="y1")]
     for arrow, rows in labels.groupby("arrow"):
         style: dict = {"color": arrow_colour, "fontWeight": 700} if arrow else {}
         text = alt.Chart(rows[["name", "x", "y"]]).encode(text="name:N")
@@ -176,4 +175,4 @@ def _labels(labels: pd.DataFrame, arrow_colour: str) -> list[alt.Chart]:
             aria=False, stroke="white", strokeWidth=3, strokeJoin="round", opacity=0.85, **style
         )
         layers += [halo, text.mark_text(aria=False, **style)]
-    return layers[lines.empty :]
+    return layers

@@ -75,6 +75,7 @@ def rotations(
 
 
 def _bars(loadings: pd.DataFrame, rotated: bool) -> pd.DataFrame:
+    """A row for each loading. Rotated factors take their places in the order of their variables."""
     weights = loadings.to_numpy() ** 4
     centres = np.arange(len(loadings)) @ weights / weights.sum(axis=0)
     rows, columns = np.indices(loadings.shape).reshape(2, -1)

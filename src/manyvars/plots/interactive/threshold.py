@@ -80,7 +80,7 @@ def _histogram(table: pd.DataFrame, outcomes: Sequence[str]) -> alt.Chart:
     bars = steps.assign(low=edges.shift(), high=edges).dropna().melt(["low", "high"])
     room = 0.13 * (bars["value"].max() - bars["value"].min())
     heights = [bars["value"].min() - room, bars["value"].max() + room]
-    right = "(datum.value > 0) == (datum.low + datum.high > 2 * cut)"
+    correct = "(datum.value > 0) == (datum.low + datum.high > 2 * cut)"
     return (
         alt.Chart(bars.loc[bars["value"] != 0, ["low", "high", "value"]])
         .mark_rect()
@@ -92,6 +92,6 @@ def _histogram(table: pd.DataFrame, outcomes: Sequence[str]) -> alt.Chart:
             .axis(labelExpr="abs(datum.value)", tickCount=5),
             y2=alt.datum(0),
             color=alt.condition("datum.value > 0", alt.value(ORANGE), alt.value(BLUE)),
-            opacity=alt.condition(right, alt.value(1), alt.value(0.35)),
+            opacity=alt.condition(correct, alt.value(1), alt.value(0.35)),
         )
     )
