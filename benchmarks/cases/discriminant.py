@@ -46,7 +46,7 @@ CASES.append(
     Case(
         "LDA and QDA in 10 folds of whole clusters, 60,000 x 12, 4 classes",
         partial(data, 60_000, 12, 4),
-        lambda d: discriminant.fit(d.drop(columns="y"), d["y"], clusters=d.index // VISITS),
+        lambda d: discriminant.fit(d.drop(columns="y"), d["y"], clustered_by=d.index // VISITS),
         plain=None,
         r=f"""x <- as.matrix(d[-ncol(d)]); fold <- (seq_len(nrow(d)) - 1) %/% {VISITS} %% 10
 for (i in split(seq_len(nrow(d)), fold)) for (rule in c(MASS::lda, MASS::qda))

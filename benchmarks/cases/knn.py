@@ -40,7 +40,7 @@ CASES = [
     Case(
         "kNN for k = 1..20 in 10 folds of whole clusters, 10,000 x 8",
         data,
-        lambda d: knn.fit(d.drop(columns="y"), d["y"], k_max=20, clusters=d.index // 5),
+        lambda d: knn.fit(d.drop(columns="y"), d["y"], k_max=20, clustered_by=d.index // 5),
         plain=None,
         r="""x <- scale(d[1:8]); fold <- (seq_len(nrow(d)) - 1) %/% 5 %% 10
 for (i in split(seq_len(nrow(d)), fold)) for (k in 1:20) class::knn(x[-i, ], x[i, ], d$y[-i], k)""",

@@ -121,6 +121,7 @@ def test_no_group_is_named_anywhere(monkeypatch):
     drawn = []
     monkeypatch.setattr(plots, "caterpillar", lambda effects, errors: drawn.extend(effects.index))
     data = named_sleep()
+    data.loc[5::10, "Reaction"] = None  # so that the dropped rows are compared with the others
     report = run(data, formula=SLOPES, predict=data.head(3))
     for block in report.body:
         if isinstance(block, Figure) and block.name == "random-effects-1":
@@ -133,3 +134,12 @@ def test_no_group_is_named_anywhere(monkeypatch):
 def test_groups_are_named_if_they_are_the_id():
     report = run(named_sleep(), formula=SLOPES, id="Subject")
     assert report.tables["random_effects"]["level"].iloc[0] == "Ann Zq308"
+
+
+def test_new_rows_of_a_logged_response_are_given_in_its_own_units():
+    new = pd.DataFrame({"Days": [0, 5], "Subject": [308, 1]})
+    option = run(formula=SLOPES, log="Reaction", predict=new)
+    formula = run(formula="log(Reaction) ~ Days + (Days | Subject)", predict=new)
+    ours, theirs = (r.tables["new_predictions"].filter(like="original_") for r in (option, formula))
+    assert ours.shape == (2, 5) and ours["original_predicted"].between(200, 400).all()
+    assert_close(ours, theirs, ITERATED)

@@ -1,4 +1,4 @@
-"""How far rows depart from a multivariate normal: outliers, and Mardia's two tests."""
+"""How far rows depart from a multivariate normal: outliers, skewed columns, Mardia's tests."""
 
 from collections.abc import Hashable
 from itertools import combinations_with_replacement
@@ -15,6 +15,8 @@ from manyvars.methods._shared.wording import some
 FAR_CHANCE = 0.01  # that normal data hold any row which is called an outlier
 MOST_LOGGED = 20  # columns in the advice to take logarithms
 SKEWED = 2  # a column's skewness, in size, from which it is flagged
+LONG_TAIL = 1  # the skewness from which a logarithm would help a column
+_MOST_TAILS = 12  # columns
 ENOUGH_ROWS = 100  # for tests of means and correlations to bear such a column
 _MOST_PRODUCTS = 3e9  # that Mardia's skewness may cost; beyond this it is missing
 _TEST = ["value", "expected", "statistic", "df", "p_value"]
@@ -121,6 +123,13 @@ def shape_flags(x: pd.DataFrame, deviations: np.ndarray, consequence: str) -> li
         cure = _logarithm(list(x.columns[skewed & (low > 0) & (skewness > 0)]))
         flags.append(Flag("skewed", text, *cure, columns=x.columns[skewed]))
     return flags
+
+
+def long_tailed(x: pd.DataFrame) -> list[str]:
+    """Name the positive columns with a long right tail, or the most skewed if they are many."""
+    numbers = x.select_dtypes("number")
+    skews = numbers.loc[:, numbers.min() > 0].skew().astype(float)
+    return list(skews[skews > LONG_TAIL].nlargest(_MOST_TAILS).index)
 
 
 def consequence(rows: int, where: str) -> str:

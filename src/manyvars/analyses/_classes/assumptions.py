@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from manyvars import reading
-from manyvars.analyses import wording
+from manyvars.analyses._classes.quoting import chi_square
 from manyvars.analyses.wording import count, names, number, p_value
 from manyvars.documents import Figure, Reference
 from manyvars.methods.normality import FAR_CHANCE
@@ -15,16 +15,6 @@ MARDIA = Reference(
     "*Biometrika*, 57, 519–530."
 )
 _LEVEL = 0.05
-
-
-def chi_square(test: pd.Series, statistic: str = "chi_square") -> str:
-    """Write "χ²(4) = 9.10, p = 0.059"."""
-    return f"χ²({test['df']:.0f}) = {number(test[statistic], 2)}, {p_value(test['p_value'])}"
-
-
-def f_test(test: pd.Series) -> str:
-    """Quote one row of a table of F tests."""
-    return wording.f_test(*test[["f", "df1", "df2", "p_value"]])
 
 
 def box_sentence(box: pd.Series | None, level: float) -> str:

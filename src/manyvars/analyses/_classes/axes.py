@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from manyvars.analyses._classes.quoting import headed
 from manyvars.analyses.wording import count, listing, literal, number
 from manyvars.documents import Figure, Table
 from manyvars.methods.classes.predictors import Predictors
@@ -62,13 +63,6 @@ def functions_table(axes: Axes) -> Table:
         columns,
         rows=10,
     )
-
-
-def headed(frame: pd.DataFrame, caption: str, columns: Mapping, rows: int = 60) -> Table:
-    """A table of those `columns`, each with its header and format."""
-    formats = {name: form for name, (_, form) in columns.items()}
-    headers = {name: header for name, (header, _) in columns.items()}
-    return Table(frame[list(columns)], caption, formats, headers, rows=rows)
 
 
 def side_by_side(tables: Mapping[str, pd.DataFrame], labels: Labels) -> pd.DataFrame:

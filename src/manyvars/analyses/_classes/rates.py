@@ -9,7 +9,7 @@ from manyvars.analyses.wording import literal
 from manyvars.documents import Block, Figure, Table, Text
 from manyvars.messages import Setting
 from manyvars.methods import classes
-from manyvars.methods.classes.clusters import Folds
+from manyvars.methods._shared.folds import Folds
 from manyvars.plots import classification
 
 

@@ -18,6 +18,7 @@ SPEC = Spec(
             required=True,
             reads=True,
         ),
+        options.CLUSTERED_BY,
         options.PREDICT,
     ),
     example={

@@ -6,15 +6,16 @@ import numpy as np
 import pandas as pd
 
 from manyvars import reading
-from manyvars.analyses._classes import assumptions, axes
+from manyvars.analyses._classes import assumptions, axes, rates
+from manyvars.analyses._classes.quoting import f_columns, f_test, headed
 from manyvars.analyses._classes.reading import named_columns
-from manyvars.analyses.manova.comparisons import f_columns
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, names, number, p_value
 from manyvars.documents import Block, Figure, Heading, Reference, Table, Text
 from manyvars.methods import cancor
+from manyvars.methods._shared.folds import FOLDS
 from manyvars.methods.cancor import Canonical, Side
-from manyvars.methods.cancor.checks import FOLDS, LEVEL
+from manyvars.methods.cancor.checks import LEVEL
 from manyvars.plots import canonical, maps
 
 _NOTABLE = 0.3  # a weight of this size is named if its sign is not that of its correlation
@@ -26,8 +27,8 @@ request = named_columns
 
 def fit(table: reading.Table, settings: Settings) -> Canonical:
     """Relate the columns named in `against` to all the others."""
-    x = table.x
-    return cancor.fit(x.drop(columns=table.against), x[table.against], seed=settings["seed"])
+    x, y = table.x.drop(columns=table.against), table.x[table.against]
+    return cancor.fit(x, y, clustered_by=table.clusters, seed=settings["seed"])
 
 
 def strength(model: Canonical, table: reading.Table) -> Iterable[Block]:
@@ -35,7 +36,7 @@ def strength(model: Canonical, table: reading.Table) -> Iterable[Block]:
     pairs, first = model.correlations, model.correlations.iloc[0]
     validated = "There were too few rows, or too few in some category, to cross-validate it."
     if not np.isnan(first["validated"]):
-        validated = f"""In rows that were left out of the fit ({FOLDS}-fold cross-validation) it is
+        validated = f"""In rows that were left out of the fit ({_validation(model, table)}) it is
         {number(first["validated"], 2)}."""
     yield Heading("How closely are the two sets related?")
     yield Text(f"""
@@ -47,7 +48,7 @@ def strength(model: Canonical, table: reading.Table) -> Iterable[Block]:
         The first canonical correlation is {first["correlation"]:.2f}. It is biased upwards, since
         the weights were chosen to make it high. {validated} {_tested(model)}
     """)
-    yield axes.headed(
+    yield headed(
         pairs.rename(index=str).rename_axis("Pair"),
         """The canonical correlations. Each test covers that pair and all those after it. Pairs
         that are nearly tied swap places between folds, which unsettles their validated values.""",
@@ -116,7 +117,7 @@ def redundancy(model: Canonical, table: reading.Table) -> Iterable[Block]:
         {total["second_redundancy"]:.1%} of the second. Each total is the mean *R*² of that set's
         columns, when each is regressed on the whole of the other set.
     """)
-    yield axes.headed(
+    yield headed(
         shares.rename(index=str).rename_axis("Pair"),
         "The share of each set's variance that its own variate holds, and that the other explains.",
         {
@@ -154,7 +155,7 @@ SECTIONS = (strength, meaning, redundancy, checks)
 
 def methods(model: Canonical, table: reading.Table) -> Iterable[Block]:
     """How the analysis was done."""
-    validated = f"We re-estimated the correlations by {FOLDS}-fold cross-validation."
+    validated = f"We re-estimated the correlations by {_validation(model, table)}."
     yield Text(f"""
         We related a first set of variables ({_members(model.first, table)}) to a second
         ({_members(model.second, table)}) by canonical correlation analysis (Hotelling, 1936).
@@ -192,6 +193,12 @@ def results(model: Canonical, table: reading.Table) -> Iterable[Block]:
     """)
 
 
+def _validation(model: Canonical, table: reading.Table) -> str:
+    if model.folds is None:
+        return f"{FOLDS}-fold cross-validation"
+    return rates.validation(model.folds, table)
+
+
 def _labels(side: Side, table: reading.Table) -> axes.Labels:
     return side.predictors.labels(table.label)
 
@@ -204,7 +211,7 @@ def _tested(model: Canonical) -> str:
     """The overall test, and the one at which the sequence stopped."""
 
     def wilks(row: pd.Series) -> str:
-        return f"Wilks's Λ = {number(row['wilks'])}, {assumptions.f_test(row)}"
+        return f"Wilks's Λ = {number(row['wilks'])}, {f_test(row)}"
 
     pairs, found = model.correlations, model.significant
     if found == 0:

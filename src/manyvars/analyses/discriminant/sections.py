@@ -7,6 +7,7 @@ import pandas as pd
 
 from manyvars import reading
 from manyvars.analyses._classes import assumptions, axes, rates
+from manyvars.analyses._classes.quoting import chi_square
 from manyvars.analyses._classes.reading import named_columns
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, literal, number, p_value
@@ -31,7 +32,7 @@ def fit(table: reading.Table, settings: Settings) -> Discriminant:
         "rule": settings["rule"],
         "seed": settings["seed"],
     }
-    return discriminant.fit(table.x, table.y, clusters=table.clusters, **chosen)
+    return discriminant.fit(table.x, table.y, clustered_by=table.clusters, **chosen)
 
 
 def prediction(model: Discriminant, table: reading.Table) -> Iterable[Block]:
@@ -179,7 +180,7 @@ def _errors(model: Discriminant) -> str:
 
 def _wilks(model: Discriminant) -> str:
     first = model.functions.iloc[0]
-    return f"Wilks's Λ = {number(first['wilks_lambda'])}, {assumptions.chi_square(first)}"
+    return f"Wilks's Λ = {number(first['wilks_lambda'])}, {chi_square(first)}"
 
 
 def _choice(model: Discriminant) -> str:

@@ -36,7 +36,7 @@ def fit(table: reading.Table, settings: Settings) -> Neighbours:
             columns=[name],
         )
     chosen = {name: settings[name] for name in ("neighbours", "standardise", "metric", "seed")}
-    return knn.fit(table.x, table.y, clusters=table.clusters, **chosen)
+    return knn.fit(table.x, table.y, clustered_by=table.clusters, **chosen)
 
 
 def how_many(model: Neighbours, table: reading.Table) -> Iterable[Block]:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from manyvars import reading
-from manyvars.analyses._classes.axes import headed
+from manyvars.analyses._classes.quoting import f_columns, headed
 from manyvars.analyses.wording import count, literal, names, number
 from manyvars.documents import Block, Figure, Heading, Table, Text
 from manyvars.documents.numbers import steady_decimals
@@ -124,17 +124,6 @@ def pairs_sentence(model: Manova) -> str:
     return f"""On all columns together, {(pairs["p_holm"] < LEVEL).sum()} of the {len(pairs)} pairs
     of groups differed (Holm's *p* < {LEVEL}). The farthest apart were {other} and {one}, at
     {distance}."""
-
-
-def f_columns(tests: pd.DataFrame) -> dict:
-    """The headers and formats of a table of F tests."""
-    whole = np.allclose(tests["df2"] % 1, 0)
-    return {
-        "f": ("*F*", 2),
-        "df1": ("*df*₁", ".0f"),
-        "df2": ("*df*₂", ".0f" if whole else ".1f"),
-        "p_value": ("*p*", "p"),
-    }
 
 
 def _with_interval(limits: pd.DataFrame) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import numpy as np
 
 from manyvars import reading
 from manyvars.analyses._classes import assumptions, axes
+from manyvars.analyses._classes.quoting import f_columns, f_test, headed
 from manyvars.analyses._classes.reading import named_columns
 from manyvars.analyses.manova import comparisons
 from manyvars.analyses.spec import Settings
@@ -61,10 +62,10 @@ def overall(model: Manova, table: reading.Table) -> Iterable[Block]:
     bound = "" if two else "Roy's *p*-value is only a lower bound."
     if model.box_m is not None:
         bound += " Johansen's test alone does not assume equal covariance matrices."
-    yield axes.headed(
+    yield headed(
         model.tests.rename(index=_TESTS).rename_axis("Test"),
         f"Tests that all groups have the same means. {bound}",
-        {"value": ("Value", 3)} | comparisons.f_columns(model.tests),
+        {"value": ("Value", 3)} | f_columns(model.tests),
     )
 
 
@@ -177,9 +178,7 @@ def results(model: Manova, table: reading.Table) -> Iterable[Block]:
                 *map(literal, model.pairs.index[0])
             )
         rows = zip(anovas.assign(p_value=anovas["p_holm"]).iterrows(), sizes, strict=True)
-        written = (
-            f"{literal(labels[n])}, {assumptions.f_test(r)}, {size}" for (n, r), size in rows
-        )
+        written = (f"{literal(labels[n])}, {f_test(r)}, {size}" for (n, r), size in rows)
         each = f"The separate tests, with adjusted *p*-values{note}, were: {'; '.join(written)}."
     yield Text(f"""
         The groups' means {"differed" if clear else "did not differ"} significantly ({tests};
@@ -194,7 +193,7 @@ def results(model: Manova, table: reading.Table) -> Iterable[Block]:
 
 def _test(model: Manova, name: str) -> str:
     test = model.tests.loc[name]
-    return f"{_TESTS[name]} = {number(test['value'])}, {assumptions.f_test(test)}"
+    return f"{_TESTS[name]} = {number(test['value'])}, {f_test(test)}"
 
 
 def _shuffled(model: Manova) -> str:

@@ -57,18 +57,14 @@ def methods(model: MixedModel, table: reading.Table) -> Iterator[Block]:
 def results(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     """Every fixed effect, the SDs, and what the checks found."""
     terms, fit = terms_of(model, table), model.statistics
-    opening, ratio = f"The mean of {literal(terms.response)} differed by", None
-    if terms.logged:
-        opening, ratio = f"The {literal(terms.typical)} was multiplied by", terms.design.own_units
-    found = sentences.findings(terms, model.coefficients, opening, ratio)
+    simple = effects.simple_effects(terms, model.linear)
+    found = effects.linear_findings(terms, model.coefficients, simple).parts
     if not terms.design.positions:
         mean = sentences.figures(model.coefficients[sentences.LIMITS].to_numpy()[0])
-        found = f"The mean of {literal(terms.response)} was {' '.join(sentences.interval(mean))}."
-    simple = effects.simple_effects(terms, model.linear)
-    yield Text(f"""
-        {comparison_findings(model)} {_tests(model, terms)} {found}
-        {effects.simple_findings(simple, "ratio" if ratio else "difference", ratio)}
-    """)
+        found = (
+            f"The mean of {literal(terms.response)} was {' '.join(sentences.interval(mean))}.",
+        )
+    yield Text(f"{comparison_findings(model)} {_tests(model, terms)} ", *found)
     codes = dict.fromkeys(flag.code for flag in model.flags)
     yield Text(f"""
         {spread(model, table)} The groups held {fit["icc"]:.0%} of the variance left by the fixed

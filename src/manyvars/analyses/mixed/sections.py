@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from manyvars import plots, reading
 from manyvars.analyses._coefficients import effects, sentences
+from manyvars.analyses.mixed.checks import checking, maybe_categories
 from manyvars.analyses.mixed.closing import comparison_findings, methods, results
 from manyvars.analyses.mixed.groups import structure, variation
-from manyvars.analyses.mixed.naming import grouping_label, terms_of
-from manyvars.analyses.mixed.settings import fit, maybe_categories, request
-from manyvars.analyses.wording import literal, number, p_value
+from manyvars.analyses.mixed.naming import terms_of
+from manyvars.analyses.mixed.settings import fit, request
+from manyvars.analyses.wording import literal
 from manyvars.documents import Block, Bullets, Figure, Heading, Table, Text
 from manyvars.methods._glm import predictors
-from manyvars.methods.mixed import MixedModel, checks, flags
+from manyvars.methods.mixed import MixedModel
 
 __all__ = ["SECTIONS", "fit", "methods", "request", "results"]
 
@@ -104,67 +104,4 @@ def predicted(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     yield from effects.simple_table(simple, f"in units of {literal(terms.response)}")
 
 
-def checking(model: MixedModel, table: reading.Table) -> Iterator[Block]:
-    """What was checked, what was found, and the residual plots."""
-    shape, rows = checks.shape(model), len(model.response)
-    scaled = model.residuals / model.statistics["sigma"]
-    rough = " With so few rows these are rough, and raise no flag."
-    rough = rough if rows < flags.ROWS_FOR_SHAPE else ""
-    yield Heading("Checking the model")
-    yield Bullets(
-        [
-            f"""**Residuals.** Their skewness is {number(shape.skewness, 2)} (our bar is
-            ±{flags.SKEWED}), and their excess kurtosis {number(shape.kurtosis, 1)} (our bar is
-            {flags.HEAVY_TAILED}). Their SD at the highest third of the fitted values is
-            {shape.spread:.2f} times that at the lowest (our bar is a factor of {flags.UNEVEN}
-            either way).{rough} The largest is {scaled.abs().max():.1f} SDs from the fit (our bar is
-            {flags.outlier_limit(rows):.1f}).""",
-            *_slopes(model, table),
-            *_curves(model, table),
-            """**Not checked.** The model assumes that a group's effects are unrelated to its
-            predictors, that neighbouring occasions are no more alike than the random effects make
-            them, and that whether a row is missing does not depend on its unseen value.""",
-        ]
-    )
-    unused = np.zeros(rows)
-    yield Figure(
-        "residuals",
-        "Each row's distance from its own group's prediction, with the most extreme rows named. In "
-        "a sound model the trend on the left is flat, and the points on the right follow the line.",
-        "Residuals against fitted values, and their normal Q-Q plot.",
-        partial(
-            plots.diagnostics,
-            model.fitted,
-            model.residuals,
-            scaled,
-            unused,
-            unused,
-            ("residuals", "qq"),
-        ),
-    )
-
-
 SECTIONS = (maybe_categories, structure, models, fixed_effects, predicted, variation, checking)
-
-
-def _slopes(model: MixedModel, table: reading.Table) -> Iterator[str]:
-    terms = terms_of(model, table)
-    labels = {variable.name: terms.name(variable) for variable in terms.design.formula.variables}
-    found = [
-        (row.ratio, row.p_value, labels[str(name)], grouping_label(grouping, table))
-        for grouping in model.groupings
-        for name, row in checks.missing_slopes(model, grouping).iterrows()
-    ]
-    if found:
-        ratio, p, name, groups = max(found)
-        yield f"""**Missing random slopes.** Of the main effects that change within groups and have
-            no random slope there, {literal(name)} varies most between groups (those of
-            {literal(groups)}): {ratio:.2f} times as much as noise would make it ({p_value(p)}). Our
-            bar is {flags.TOO_SMALL} times, with *p* < {flags.CLEAR}."""
-
-
-def _curves(model: MixedModel, table: reading.Table) -> Iterator[str]:
-    if len(found := checks.curves(model)):
-        name = terms_of(model, table).labels[str(found.idxmin())]
-        yield f"""**Straight lines.** The squared term that would help most is that of
-            {literal(name)} ({p_value(found.min())}; our bar is {flags.CLEAR})."""

@@ -1,23 +1,17 @@
 """From the settings to the columns that are read, and to the fit."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from manyvars import reading
-from manyvars.analyses._coefficients.request import checked, for_formulas
+from manyvars.analyses._coefficients.request import checked, for_formulas, with_logs
 from manyvars.analyses.spec import Settings
-from manyvars.analyses.wording import number
-from manyvars.documents import Block, Note
 from manyvars.errors import UserError
-from manyvars.messages import Flag, Setting
+from manyvars.messages import Setting
 from manyvars.methods import design, mixed
-from manyvars.methods._glm.additions import few_whole_numbers
-from manyvars.methods._shared.wording import some
 from manyvars.methods.mixed import MixedModel, notation
 from manyvars.reading.names import Header
-
-_MOST_RECODED = 2  # columns that are fitted again as categories
 
 
 def request(settings: Settings) -> dict[str, Any]:
@@ -61,7 +55,7 @@ def fit(table: reading.Table, settings: Settings) -> MixedModel:
         formulas = _intercepts(table, settings["clustered_by"])
     model = mixed.fit(table.x, table.y, formula=formulas)
     unnamed = [g.name for g in model.groupings if g.columns != (table.schema.id,)]
-    return replace(model, unnamed=unnamed)
+    return replace(with_logs(model, table), unnamed=unnamed)
 
 
 def _intercepts(table: reading.Table, clustered_by: str | None) -> str:
@@ -80,53 +74,6 @@ def _intercepts(table: reading.Table, clustered_by: str | None) -> str:
             code="no_random_term",
         )
     return formula
-
-
-def maybe_categories(model: MixedModel, table: reading.Table) -> Iterator[Block]:
-    """Ask about predictors with a few whole numbers, and say what they give as categories."""
-    coding = model.basis.design
-    sloped = {name for g in model.groupings for d in g.designs for name in d.formula.columns}
-    curved = {name for v in coding.formula.variables if v.tree for name in v.columns}
-    doubtful = [
-        variable
-        for variable in coding.formula.variables
-        if variable not in coding.counts
-        and variable.columns[0] not in {*sloped, *curved, *model.notation.groups}
-        and few_whole_numbers(table.x[variable.key].to_numpy(float))
-    ]
-    for place, variable in enumerate(doubtful):
-        name = variable.key
-        values = some(sorted(table.x[name].unique()), "{:g}")
-        otherwise = _recoded(model, table, variable) if place < _MOST_RECODED else ""
-        text = (
-            f"Is '{name}' a number, or a code for categories? It takes only the values {values}, "
-            f"and was fitted as a number. {otherwise}If these are codes, use "
-        )
-        yield Note(
-            Flag("maybe_categories", text, Setting("categorical", [name]), ".", columns=[name])
-        )
-
-
-def _recoded(model: MixedModel, table: reading.Table, variable: design.Variable) -> str:
-    coding = model.basis.design
-    terms = [term for term in coding.positions if variable in term]
-    if terms != [(variable,)] or not coding.formula.intercept:
-        return ""
-    try:
-        recoded = table.x.astype({variable.key: "category"})
-        other = mixed.fit(recoded, table.y, formula=model.notation.text)
-    except UserError:
-        return ""
-    (slope,), steps = (
-        one.coefficients["estimate"].iloc[one.basis.design.positions[variable,]]
-        for one in (model, other)
-    )
-    levels = other.basis.design.counts[variable].index
-    each = [f"{number(step)} for {level:g}" for step, level in zip(steps, levels[1:], strict=True)]
-    return (
-        f"The difference is {number(slope)} for each step. As categories, compared with "
-        f"{levels[0]:g}, it is {some(each, '{}')}. "
-    )
 
 
 def _read(formulas: object) -> list[notation.Notation]:

@@ -8,7 +8,7 @@ import pandas as pd
 from manyvars.messages import Flag, Setting
 from manyvars.methods._clustering.result import USUAL_K, Clustering, Partitions
 from manyvars.methods._shared.wording import some, unit_flags
-from manyvars.methods._tails import long_tailed
+from manyvars.methods.normality import long_tailed
 
 WEAK_SILHOUETTE = 0.25
 CLEAR_SILHOUETTE = 0.5

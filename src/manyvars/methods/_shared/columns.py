@@ -23,7 +23,8 @@ def categories(column: pd.Series) -> pd.Series:
     if column.isna().any():
         raise UserError(f"Column '{column.name}' has missing values. Drop those rows.")
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.cat.remove_unused_categories()
+        uses = np.bincount(column.array.codes, minlength=len(column.cat.categories))
+        return column if uses.all() else column.cat.remove_unused_categories()  # which sorts
     key = None if is_number(column) else lambda level: (str(level).casefold(), str(level))
     return column.astype(pd.CategoricalDtype(sorted(column.unique(), key=key)))
 

@@ -5,9 +5,9 @@ import pandas as pd
 from scipy.special import fdtrc
 
 from manyvars.messages import Flag
+from manyvars.methods._shared.folds import FOLDS
 from manyvars.methods.cancor.sets import Side
 
-FOLDS = 10
 LEVEL = 0.05  # of the sequential tests
 ROWS_PER_COLUMN = 10
 SHRUNK = 0.1  # the fall in the first correlation, in rows left out, that is flagged
@@ -16,16 +16,22 @@ CURVED_P, CURVED_GAIN = 0.01, 0.01  # a squared term is flagged with a lower p a
 _SINGULAR = 1e-8  # a variance, where that of all rows is 1
 
 
-def cross_validated(z: np.ndarray, p: int, order: np.ndarray, seed: int) -> np.ndarray:
+def row_folds(distances: pd.Series, seed: int) -> np.ndarray:
+    """A random fold for each row. It is drawn in order of `distances`, so the file's has no say."""
+    folds = np.empty(len(distances), np.int8)
+    shuffled = np.random.default_rng(seed).permutation(len(distances))
+    folds[np.argsort(distances.to_numpy())] = shuffled % FOLDS
+    return folds
+
+
+def cross_validated(z: np.ndarray, p: int, folds: np.ndarray) -> np.ndarray:
     """Each pair's correlation in rows that had no part in its weights; missing if too few rows.
 
-    `z` holds both sphered sets, of which the first has `p` columns. Folds follow `order`.
+    `z` holds both sphered sets, of which the first has `p` columns.
     """
     n, k = z.shape
-    folds = np.empty(n, np.int8)
-    folds[order] = np.random.default_rng(seed).permutation(n) % FOLDS
     whole, sums = z.T @ z, np.zeros((3, min(p, k - p)))
-    for fold in range(min(FOLDS, n)):
+    for fold in range(folds.max() + 1):
         held = z.T.compress(folds == fold, axis=1).T
         rest = n - len(held)
         mean = -held.sum(axis=0) / rest  # of the other rows, since all sum to 0

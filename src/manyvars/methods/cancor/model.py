@@ -1,15 +1,17 @@
 """The fit of a canonical correlation analysis."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.linalg import block_diag
 
 from manyvars.errors import UserError
 from manyvars.methods import normality
 from manyvars.methods._shared.checks import require_rows, require_same_rows
+from manyvars.methods._shared.folds import TESTS_UNCLUSTERED, Folds
 from manyvars.methods._shared.sphering import inverse, sphered, squared_lengths
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods._shared.threads import one_thread
@@ -23,6 +25,7 @@ from manyvars.methods.signs import signs
 
 MOST_COLUMNS = 1000  # in the two sets together
 _PERFECT = 1e-10  # the unexplained share of a variance that is rounding error
+_DIGITS = 8  # of a distance, that do not depend on the order of the rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +49,8 @@ class Canonical(Transformer):
         Each row's Mahalanobis distance in both sets together, and the improbable ones.
     mardia : DataFrame
         Mardia's tests of both sets together.
+    folds : Folds or None
+        Those of the cross-validation, if the rows come in clusters.
     """
 
     correlations: pd.DataFrame
@@ -57,6 +62,7 @@ class Canonical(Transformer):
     distances: pd.Series
     outliers: pd.Series
     mardia: pd.DataFrame
+    folds: Folds | None = field(repr=False)
 
     @property
     def inputs(self) -> Sequence[Hashable]:
@@ -117,7 +123,9 @@ class Canonical(Transformer):
 
 
 @one_thread()
-def fit(x: pd.DataFrame, y: pd.DataFrame, *, seed: int = SEED) -> Canonical:
+def fit(
+    x: pd.DataFrame, y: pd.DataFrame, *, clustered_by: ArrayLike | None = None, seed: int = SEED
+) -> Canonical:
     """Find the pairs of weighted sums, one from each set of columns, that correlate most.
 
     Parameters
@@ -125,6 +133,8 @@ def fit(x: pd.DataFrame, y: pd.DataFrame, *, seed: int = SEED) -> Canonical:
     x, y : DataFrame
         Two sets of columns on the same rows, at most 1,000 in all. A categorical column enters as
         a 0/1 column for each level after its first.
+    clustered_by : array-like, optional
+        The person or group that each row belongs to. The cross-validation keeps each whole.
     seed : int, default 1
         Seeds the folds of the cross-validation.
 
@@ -156,11 +166,18 @@ def fit(x: pd.DataFrame, y: pd.DataFrame, *, seed: int = SEED) -> Canonical:
     roots = r**2 / (1 - r**2)
     table = wilks(roots, p, q, n - 1 - q).set_axis(pd.RangeIndex(1, len(r) + 1, name="dimension"))
     table.insert(0, "correlation", r)
-    table["validated"] = checks.cross_validated(z, p, np.argsort(distances.to_numpy()), seed)
+    if clustered_by is None:
+        folds, dealt = None, checks.row_folds(distances, seed)
+    else:
+        places = distances.round(_DIGITS).to_numpy()[:, None]
+        folds = Folds.of(places, clustered_by, seed, strata=np.zeros(n, int))
+        dealt = folds.fold
+    table["validated"] = checks.cross_validated(z, p, dealt)
     scores = (block_diag(left, right).T @ z.T).T
     curve = checks.curvature(scores[:, 0], scores[:, len(r)])
     inflation = pd.concat([first.inflation, second.inflation])
     flags = [
+        *([] if folds is None else [TESTS_UNCLUSTERED]),
         *checks.flags(table, first, second, curve, n),
         *collinearity_flags(inflation, "Other columns of the same set", "variates"),
         *one.flags,
@@ -177,6 +194,7 @@ def fit(x: pd.DataFrame, y: pd.DataFrame, *, seed: int = SEED) -> Canonical:
         distances=distances,
         outliers=outliers,
         mardia=mardia,
+        folds=folds,
         flags=flags,
     )
 

@@ -1,6 +1,5 @@
 """The classes of the rows, and the responses that cannot be classes."""
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -8,6 +7,7 @@ from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.methods._shared.checks import require_same_rows
 from manyvars.methods._shared.columns import categories
+from manyvars.methods._shared.folds import Folds
 from manyvars.methods._shared.wording import some
 
 MOST_CLASSES = 100
@@ -19,10 +19,6 @@ _GLANCE = 50  # rows that rule out most columns as codes
 def categorical(labels: ArrayLike) -> pd.Categorical:
     """The labels with their classes in order: as declared, or else sorted regardless of case."""
     values = pd.Series(labels)
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        uses = np.bincount(values.array.codes + 1, minlength=len(values.cat.categories) + 1)
-        if uses[0] == 0 and uses[1:].all():  # as it should be already, which is quick to tell
-            return values.array
     return categories(values.rename("response") if values.name is None else values).array
 
 
@@ -71,6 +67,20 @@ def code_flags(x: pd.DataFrame) -> list[Flag]:
         "give the classes away. If it is one, leave it out of "
     )
     return [Flag("design_code", text, Setting("columns"), ".", columns=coded)]
+
+
+def cluster_flags(classes: pd.Categorical, folds: Folds | None) -> list[Flag]:
+    """Flag the classes that are wholly left out when one cluster is."""
+    if folds is None:
+        return []
+    clusters = pd.Series(folds.cluster).groupby(classes).nunique()
+    if not len(alone := clusters.index[clusters == 1]):
+        return []
+    text = (
+        f"All rows of {some(alone)} come from a single cluster. With that cluster left out, "
+        "nothing is known of the class, so it is never found. If the rows are independent, use "
+    )
+    return [Flag("class_in_one_cluster", text, Setting("clustered_by", "none"), ".")]
 
 
 def size_flags(classes: pd.Categorical, kind: str = "classes") -> list[Flag]:

@@ -83,8 +83,9 @@ def result_flags(table: pd.DataFrame, rule: str, priors: pd.Series | None = None
     gain = np.dot(weights, recall) - weights.max()
     error = np.sqrt(np.dot(weights**2, recall * (1 - recall) / by_class["rows"]))
     if gain <= 2 * error + _ROUNDING:
-        verdict = "no better" if gain <= _ROUNDING else "under two standard errors better"
         guess = "the largest class" if np.allclose(weights, shares) else "one class, by its priors"
-        text = f"{rule} does {verdict} than always guessing {guess}."
+        text = f"{rule} does no better than always guessing {guess}."
+        if gain > _ROUNDING:
+            text = f"{rule} beats always guessing {guess} by less than two standard errors."
         flags.append(Flag("no_better_than_guess", text))
     return flags

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.methods import normality
+from manyvars.methods._shared.folds import TESTS_UNCLUSTERED, Folds
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.classes import confusion, rates
-from manyvars.methods.classes.clusters import Folds
-from manyvars.methods.classes.inputs import classes_of, code_flags, size_flags
+from manyvars.methods.classes.inputs import classes_of, cluster_flags, code_flags, size_flags
 from manyvars.methods.classes.predictors import Predictors, collinearity_flags
 from manyvars.methods.classes.results import result_flags
 from manyvars.methods.discriminant.estimates import Priors
@@ -26,10 +26,6 @@ from manyvars.methods.model import SEED, Predictor, Transformer
 RULES = ("auto", "lda", "qda")
 CLEARLY = 0.05  # the p-value of McNemar's test below which QDA is taken in place of LDA
 QDA_ROWS = 3  # for each column, in the smallest class, below which QDA is flagged as unstable
-_UNCLUSTERED = (
-    "Only the error rates, and the choice between LDA and QDA, allow for the clusters. Wilks's and "
-    "Box's tests take the rows as independent, so their p-values may be far too small."
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -173,7 +169,7 @@ def fit(
     *,
     priors: Priors = None,
     rule: str = "auto",
-    clusters: ArrayLike | None = None,
+    clustered_by: ArrayLike | None = None,
     seed: int = SEED,
 ) -> Discriminant:
     """Fit LDA and QDA, and judge both by leave-one-out.
@@ -188,7 +184,7 @@ def fit(
         As for `lda`.
     rule : {"auto", "lda", "qda"}, default "auto"
         The rule that predicts new rows. "auto" takes LDA, unless QDA is clearly better.
-    clusters : array-like, optional
+    clustered_by : array-like, optional
         The person or group that each row belongs to. Ten folds of whole clusters are then left out
         in turn, and not single rows.
     seed : int, default 1
@@ -218,13 +214,13 @@ def fit(
     squares = linear.distances(x).to_numpy()[np.arange(len(x)), classes.codes]
     distances = pd.Series(np.sqrt(squares), x.index)
     outliers = normality.outliers(distances, x.shape[1], counts[classes.codes], len(counts))
-    if clusters is None:
+    if clustered_by is None:
         folds = None
         posteriors = {name: leave_one_out(one, x, classes) for name, one in rules.items()}
     else:
-        folds = Folds.of(x, classes, clusters, seed)
+        folds = Folds.of(x.to_numpy(), clustered_by, seed, classes.codes)
         posteriors = {name: leave_folds_out(one, x, classes, folds) for name, one in rules.items()}
-        flags += [*folds.flags(classes), Flag("tests_unclustered", _UNCLUSTERED)]
+        flags += [*cluster_flags(classes, folds), TESTS_UNCLUSTERED]
     confusions = {name: confusion(classes, most_probable(p)) for name, p in posteriors.items()}
     better, p_value = _better(posteriors, classes.codes, folds)
 

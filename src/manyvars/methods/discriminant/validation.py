@@ -5,9 +5,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import bdtr, chdtrc
 
+from manyvars.methods._shared.folds import Folds
 from manyvars.methods._shared.sphering import inverse, sphered, squared_lengths
 from manyvars.methods._shared.threads import one_thread
-from manyvars.methods.classes.clusters import Folds
 from manyvars.methods.classes.inputs import classes_of
 from manyvars.methods.discriminant.estimates import centred
 from manyvars.methods.discriminant.normal import Rule

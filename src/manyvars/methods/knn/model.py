@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from manyvars.messages import Flag, Setting
 from manyvars.methods._shared.checks import require_numbers, require_rows
+from manyvars.methods._shared.folds import Folds
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods._shared.wording import unit_flags
 from manyvars.methods.classes import confusion, rates
-from manyvars.methods.classes.clusters import Folds
-from manyvars.methods.classes.inputs import classes_of, code_flags, size_flags
+from manyvars.methods.classes.inputs import classes_of, cluster_flags, code_flags, size_flags
 from manyvars.methods.classes.predictors import Predictors
 from manyvars.methods.classes.results import result_flags
 from manyvars.methods.knn import sampling
@@ -133,7 +133,7 @@ def fit(
     k_max: int = 50,
     standardise: bool = True,
     metric: str = "euclidean",
-    clusters: ArrayLike | None = None,
+    clustered_by: ArrayLike | None = None,
     seed: int = SEED,
 ) -> Neighbours:
     """Find the leave-one-out error for every k up to `k_max`, and predict each row from the others.
@@ -156,7 +156,7 @@ def fit(
         Whether to divide each column by its SD.
     metric : {"euclidean", "manhattan"}, default "euclidean"
         The distance.
-    clusters : array-like, optional
+    clustered_by : array-like, optional
         The person or group that each row belongs to. Ten folds of whole clusters are then left out
         in turn, and not single rows.
     seed : int, default 1
@@ -171,7 +171,9 @@ def fit(
     predictors = Predictors.of(x, every_level=True)
     x, n = predictors.numbers(x), len(x)
     require_numbers(x)
-    folds = None if clusters is None else Folds.of(x, classes, clusters, seed)
+    folds = (
+        None if clustered_by is None else Folds.of(x.to_numpy(), clustered_by, seed, classes.codes)
+    )
     most = n - (1 if folds is None else int(np.bincount(folds.fold).max()))  # voters for any row
     ks = up_to(min(k_max, most), most)
     if neighbours is not None:
@@ -195,7 +197,7 @@ def fit(
         *_sample_flags(left_out, n),
         *code_flags(x),
         *size_flags(classes),
-        *([] if folds is None else folds.flags(classes)),
+        *cluster_flags(classes, folds),
         *result_flags(table, f"The vote with k = {k}"),
         *_vote_flags(path, k, left_out, most),
         *([] if standardise else unit_flags(x)),

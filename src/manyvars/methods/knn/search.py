@@ -20,7 +20,7 @@ _TIED = 1e-7  # distances this close, relatively, differ only by rounding
 _ROUNDING = 1e-13  # the same for distances near 0, relative to the spread of the points
 _TREE_COLUMNS = 9  # with more columns, a k-d tree is slower than trying every point
 _SMALL = 1e8  # points squared times columns: then a tree is done before scikit-learn has loaded
-_THREADED = 2000  # rows from which a search uses every core
+_THREADED = 300  # rows from which a search uses every core
 _BLOCK = 2_000_000  # numbers held at a time
 
 

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from manyvars.errors import UserError
 from manyvars.methods._shared.checks import require_same_rows
-from manyvars.methods.classes.clusters import Folds
+from manyvars.methods._shared.folds import Folds
 from manyvars.methods.classes.inputs import categorical, classes_of
 from manyvars.methods.knn.search import Voters, count, leading
 from manyvars.methods.model import SEED

@@ -7,7 +7,7 @@ from scipy.special import ndtri
 
 from manyvars.messages import Flag, Part, Setting
 from manyvars.methods import design
-from manyvars.methods._glm.flags import of_design
+from manyvars.methods._glm.flags import of_design, p_text
 from manyvars.methods._glm.predictors import inflation
 from manyvars.methods._shared.wording import some
 from manyvars.methods.mixed import checks
@@ -123,6 +123,7 @@ def _missed(model: MixedModel, grouping: Grouping) -> Iterator[Flag]:
     found = found[(found["p_value"] < CLEAR) & (found["ratio"] > TOO_SMALL)]
     if found.empty:
         return
+    effects = some(found.index.str.strip("`"))
     cure: list[Part] = ["The groups have too few rows for another random effect."]
     if grouping.fitted.groups < FEW_GROUPS:
         cure = ["So few groups suit a fixed term, with an interaction for each such effect."]
@@ -131,7 +132,7 @@ def _missed(model: MixedModel, grouping: Grouping) -> Iterator[Flag]:
         cure = ["Add a random slope: ", Setting("formula", formula), "."]
     yield Flag(
         "missing_slope",
-        f"The groups of '{grouping.name}' differ in the effect of {some(found.index)}, and the "
+        f"The groups of '{grouping.name}' differ in the effect of {effects}, and the "
         "model does not allow for that. The standard error may be too small by a factor of "
         f"{'up to' if len(found) > 1 else 'about'} {found['ratio'].iloc[0]:.1f}. ",
         *cure,
@@ -142,7 +143,7 @@ def _missed(model: MixedModel, grouping: Grouping) -> Iterator[Flag]:
 def _curves(model: MixedModel) -> Iterator[Flag]:
     found = checks.curves(model)
     named = [
-        f"'{name}' (p {'< 0.001' if p < 0.001 else f'= {p:.3f}'})"
+        f"'{name.strip('`')}' ({p_text(p)})"
         for name, p in found[found < CLEAR].sort_values().items()
     ]
     if named:
@@ -183,10 +184,10 @@ def _response(model: MixedModel) -> Iterator[Flag]:
     }
     if not any(faults.values()):
         return
-    left = model.basis.design.formula.response
+    left = model.basis.design.formula.left
     cure: list[Part] = []
     stretched = shape.skewness > SKEWED or shape.spread > UNEVEN
-    if stretched and left is not None and left.tree is None and y.min() >= 0:
+    if stretched and not model.basis.design.has_own_units and left.tree is None and y.min() >= 0:
         right = model.notation.text.split("~", 1)[-1].strip()
         function = "log" if y.min() > 0 else "sqrt"
         logged = f"{function}({design.quoted(left.columns[0])}) ~ {right}"

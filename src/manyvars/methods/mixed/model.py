@@ -88,9 +88,8 @@ class MixedModel(Predictor):
     @property
     def shown_predictions(self) -> dict[str, str]:
         """The columns of `predictions` that a report shows, in the data's units if it can."""
-        plain = self._in_own_units(pd.DataFrame(np.ones((1, 3)))) is None
-        shown = {name if plain else f"original_{name}": text for name, text in _HEADERS.items()}
-        return shown | {"new_group": "New group"}
+        prefix = "original_" if self.basis.design.has_own_units else ""
+        return {prefix + name: text for name, text in _HEADERS.items()} | {"new_group": "New group"}
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
@@ -177,11 +176,11 @@ class MixedModel(Predictor):
         DataFrame
             `predicted`, with the 95% limits `conf_low` and `conf_high`.
         """
-        found = self.linear(self.basis.design.matrix(rows)).set_axis(rows.index)
-        table = found[["estimate", "conf_low", "conf_high"]].rename(
-            columns={"estimate": "predicted"}
+        coding = self.basis.design
+        found = self.linear(coding.matrix(rows)).rename(columns={"estimate": "predicted"})
+        return coding.in_own_units(
+            found[["predicted", "conf_low", "conf_high"]].set_axis(rows.index)
         )
-        return table if (own := self._in_own_units(table)) is None else own
 
     def group_names(self, grouping: Grouping) -> pd.Index:
         """Say what a table or a figure may call the groups.
@@ -267,16 +266,7 @@ class MixedModel(Predictor):
             margin = t * np.sqrt(variance)
             table[f"{name}_low"], table[f"{name}_high"] = predicted - margin, predicted + margin
         new = np.any([effects.codes < 0 for _, effects in pairs], axis=0)
-        own_units = self._in_own_units(table)
-        table = table.assign(new_group=new)
-        return table if own_units is None else table.join(own_units.add_prefix("original_"))
-
-    def _in_own_units(self, table: pd.DataFrame) -> pd.DataFrame | None:
-        """Undo the response's transformation, if it has one that can be undone."""
-        left = self.basis.design.formula.response
-        values = self.basis.design.own_units(table.to_numpy()) if left and left.tree else None
-        if values is None:
-            return None
-        # A falling transformation swaps each pair of limits.
-        limits = np.sort(values[:, 1:].reshape(len(table), -1, 2)).reshape(len(table), -1)
-        return pd.DataFrame(np.c_[values[:, 0], limits], table.index, table.columns)
+        if not self.basis.design.has_own_units:
+            return table.assign(new_group=new)
+        own_units = self.basis.design.in_own_units(table).add_prefix("original_")
+        return table.assign(new_group=new).join(own_units)

@@ -6,8 +6,8 @@ import pandas as pd
 
 from manyvars.messages import Flag, Setting
 from manyvars.methods._shared.wording import some
-from manyvars.methods._tails import long_tailed
 from manyvars.methods.cloud import FEW_VALUES, few_valued
+from manyvars.methods.normality import long_tailed
 
 CLEAR_BIC = 6  # Kass and Raftery's "strong" evidence
 UNSURE, MANY_UNSURE = 0.8, 0.2  # a row's highest probability, and the share of rows below it

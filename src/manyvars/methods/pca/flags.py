@@ -9,7 +9,7 @@ from manyvars.messages import Flag, Part, Setting
 from manyvars.methods._factors.flags import ROWS_PER_VARIABLE
 from manyvars.methods._factors.rotation import rotation_flags
 from manyvars.methods._shared.wording import some, unit_flags
-from manyvars.methods._tails import long_tailed
+from manyvars.methods.normality import long_tailed
 from manyvars.methods.pca.model import Components
 from manyvars.prose import listing
 

@@ -1,4 +1,4 @@
-"""Classifiers of rows that come in clusters are judged on clusters that they have not seen."""
+"""Rows that come in clusters are predicted from other clusters only."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from support import assert_close
 
 import manyvars
 from manyvars import UserError
-from manyvars.methods import discriminant, knn
+from manyvars.methods import cancor, discriminant, knn
 from manyvars.methods.discriminant.validation import mcnemar
 
 
@@ -24,7 +24,7 @@ def visits(people=60, columns=4):
 @pytest.mark.parametrize("rule", ["lda", "qda"])
 def test_the_posteriors_are_those_of_refitting_without_each_fold(rule):
     x, y, person = visits()
-    model = discriminant.fit(x, y, clusters=person)
+    model = discriminant.fit(x, y, clustered_by=person)
     assert pd.Series(model.folds.fold).groupby(person).nunique().eq(1).all()
     for fold in range(10):
         held = model.folds.fold == fold
@@ -34,7 +34,7 @@ def test_the_posteriors_are_those_of_refitting_without_each_fold(rule):
 
 def test_the_votes_are_those_of_the_other_folds():
     x, y, person = visits()
-    model = knn.fit(x, y, neighbours=7, clusters=person, standardise=False)
+    model = knn.fit(x, y, neighbours=7, clustered_by=person, standardise=False)
     for fold in range(10):
         held = model.folds.fold == fold
         shares = KNeighborsClassifier(7).fit(x[~held], y[~held]).predict_proba(x[held])
@@ -44,7 +44,7 @@ def test_the_votes_are_those_of_the_other_folds():
 def test_copies_of_a_row_add_no_precision():
     x, y, person = visits()
     x = x.groupby(person).transform("first")
-    model = knn.fit(x, y, neighbours=1, clusters=person)
+    model = knn.fit(x, y, neighbours=1, clustered_by=person)
     assert_close(model.standard_error, np.sqrt(model.error * (1 - model.error) / 59))
     folds = model.folds
     gains = np.where(person < 12, 1, np.where(person < 16, -1, 0))
@@ -56,18 +56,18 @@ def test_neither_order_nor_units_nor_names_change_the_errors():
     order = np.random.default_rng(1).permutation(len(x))
     other = (x * [1, 10, 100, 0.1] + 5).iloc[order], y.map({"a": 3, "b": 1, "c": 2}).iloc[order]
     for fit, errors in [(knn.fit, lambda m: m.errors), (discriminant.fit, lambda m: m.summary())]:
-        first, second = fit(x, y, clusters=person), fit(*other, clusters=-person[order])
+        first, second = fit(x, y, clustered_by=person), fit(*other, clustered_by=-person[order])
         assert_close(errors(first), errors(second))
 
 
 @pytest.mark.parametrize("fit", [knn.fit, discriminant.fit])
 def test_a_class_from_one_cluster_is_flagged_and_two_clusters_are_refused(fit):
     x, y, person = visits()
-    model = fit(x.assign(own=person == 1), y.mask(person == 0, "d"), clusters=person)
+    model = fit(x.assign(own=person == 1), y.mask(person == 0, "d"), clustered_by=person)
     assert any("'d' come from a single cluster" in flag for flag in model.flags)
     assert any("never predicts 'd'" in flag for flag in model.flags)
     with pytest.raises(UserError, match="at least 3 clusters"):
-        fit(x, y, clusters=person % 2)
+        fit(x, y, clustered_by=person % 2)
 
 
 @pytest.mark.parametrize(
@@ -89,3 +89,16 @@ def test_the_results_admit_that_the_tests_ignore_clusters():
     x, y, person = visits()
     report = manyvars.analyse("manova", x.assign(kind=y, patient=person + 100), group="kind")
     assert "came in clusters (patient)" in report.text.partition("Results")[2]
+
+
+def test_a_canonical_correlation_between_unrelated_sets_does_not_survive():
+    x, _, person = visits(people=30, columns=16)
+    data = x.assign(patient=person + 100)
+    whole, split = (
+        manyvars.analyse("cancor", data, against="x8:x15", clustered_by=by) for by in (None, "none")
+    )
+    assert whole.model.correlations["validated"][1] < 0.4
+    assert split.model.correlations["validated"][1] > 0.7
+    assert "kept the 30 clusters of patient whole" in whole.text
+    turned = cancor.fit(x.iloc[::-1, 8:], x.iloc[::-1, :8], clustered_by=person[::-1])
+    assert_close(turned.correlations["validated"], whole.model.correlations["validated"])
