@@ -12,11 +12,16 @@ from benchmarks.cases import Case
 from manyvars.methods import logistic
 
 
-def data() -> pd.DataFrame:
+def events(rows: int, columns: int, levels: int = 0) -> pd.DataFrame:
     random = np.random.default_rng(1)
-    x = pd.DataFrame(random.normal(size=(88_000, 8)) + random.normal(size=(88_000, 1)))
-    y = random.random(len(x)) < expit(x @ np.linspace(-0.4, 0.6, 8) - 1)
-    return x.add_prefix("x").assign(y=y.astype(int))
+    x = pd.DataFrame(random.normal(size=(rows, columns)) + random.normal(size=(rows, 1)))
+    y = random.random(rows) < expit(x @ np.linspace(-0.4, 0.6, columns) * min(8 / columns, 1) - 1)
+    groups = {"g": [f"g{k}" for k in random.integers(levels, size=rows)]} if levels else {}
+    return x.add_prefix("x").assign(**groups, y=y.astype(int))
+
+
+def data() -> pd.DataFrame:
+    return events(88_000, 8)
 
 
 def plain_profile(d: pd.DataFrame) -> list[float]:
@@ -44,7 +49,21 @@ CASES = [
         r="confint(glm(y ~ ., binomial, d))",
     ),
     Case(
-        "10-fold cross-validation of it",
+        "Logistic fit with profile intervals, 1,900 x 45",
+        lambda: events(1900, 45),
+        ours=lambda d: logistic.fit(d, formula="y ~ ."),
+        plain=None,
+        r="confint(glm(y ~ ., binomial, d))",
+    ),
+    Case(
+        "Logistic fit with profile intervals, 4,300 x 3 and 35 categories",
+        lambda: events(4300, 3, levels=35),
+        ours=lambda d: logistic.fit(d, formula="y ~ ."),
+        plain=None,
+        r="confint(glm(y ~ ., binomial, d))",
+    ),
+    Case(
+        "10-fold cross-validation of a logistic fit, 88,000 x 8",
         data,
         ours=lambda d: logistic.cross_validate(d.drop(columns="y"), d["y"]),
         plain=lambda d: cross_val_predict(

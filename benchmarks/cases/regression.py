@@ -1,4 +1,4 @@
-"""Linear regression: a wide table, and a clustered survey."""
+"""Linear regression: wide, tall and many-category tables, and a clustered survey."""
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,11 @@ def survey() -> pd.DataFrame:
     return d.assign(w=random.uniform(1, 5, len(d)), g=random.integers(5000, size=len(d)))
 
 
+def districts() -> pd.DataFrame:
+    codes = np.random.default_rng(2).integers(140, size=33_000)
+    return table(33_000, 4).assign(g=[f"g{code}" for code in codes])
+
+
 def plain_checks(d: pd.DataFrame) -> object:
     model = sm.OLS(d["y"], sm.add_constant(d.drop(columns="y"))).fit()
     return model.HC3_se, model.get_influence().cooks_distance
@@ -33,6 +38,21 @@ CASES = [
         plain=plain_checks,
         r="m <- lm(y ~ ., d); summary(m); cooks.distance(m); car::hccm(m); "
         "diag(solve(cor(d[-801])))",
+    ),
+    Case(
+        "Regression with those checks and a test of each square and pair, 230,000 x 7",
+        lambda: table(230_000, 7),
+        ours=lambda d: regression.fit(d, formula="y ~ ."),
+        plain=None,
+        r="""m <- lm(y ~ ., d); summary(m); cooks.distance(m); car::hccm(m); car::vif(m)
+        add1(m, reformulate(c(".^2", sprintf("I(x%d^2)", 0:6))), test = "F")""",
+    ),
+    Case(
+        "Regression with influence, VIFs and HC3 errors, 33,000 x 4 and 140 categories",
+        districts,
+        ours=lambda d: regression.fit(d, formula="y ~ ."),
+        plain=None,
+        r="m <- lm(y ~ ., d); summary(m); cooks.distance(m); car::hccm(m); car::vif(m)",
     ),
     Case(
         "Weighted, clustered regression, 200,000 x 8",

@@ -59,9 +59,7 @@ def arguments(table: reading.Table, settings: Settings) -> dict[str, Any]:
 
 def with_logs(model: _Model, table: reading.Table) -> _Model:
     """Tell a model which columns reading took as logarithms, so that it can undo that."""
-    names = [name for name, coding in table.schema.codings.items() if coding.log]
-    logged: dict = {n: table.labels[n].removeprefix("log(").removesuffix(")") for n in names}
-    coded = replace(model.basis.design, logged=logged)
+    coded = replace(model.basis.design, logged=table.logged)
     return replace(model, basis=replace(model.basis, design=coded))
 
 

@@ -100,38 +100,48 @@ def _steps(fit: Fit, candidates: list[Addition], robust: bool) -> Iterator[_Step
         else:
             batch.append((terms[variables[0]][:, None] * terms[variables[-1]]).reshape(-1, len(q)))
         if place == len(candidates) or sum(added.size for added in batch) > _BATCH:
-            shared = sum(
-                np.vstack([added[:, rows] for added in batch]) * fit.working[rows] @ q[rows]
-                for rows in blocks(len(q))
-            )
-            cuts = np.cumsum([len(added) for added in batch])[:-1]
-            for added, own in zip(batch, np.split(shared, cuts), strict=True):
-                yield _step(fit, added, own, robust)
+            yield from _batch(fit, batch, robust)
             batch = []
 
 
-def _step(fit: Fit, added: np.ndarray, shared: np.ndarray, robust: bool) -> _Step | None:
-    """Add some columns, given their weighted cross-products with the model's."""
-    squares, explained = gram(added.T, fit.working), shared @ fit.bread
-    information = squares - explained @ shared.T
-    spreads, axes = np.linalg.eigh(information)
-    new = spreads > _NEW * squares.diagonal().max()  # the square of a 0/1 column is not
-    k, weighted = int(new.sum()), fit.weighted_residuals
-    if k == 0 or len(fit.y) - len(fit.coefficients) - k < 1:
-        return None
-    axes = np.eye(k) if new.all() else axes[:, new]
-    bread = np.linalg.inv(axes.T @ information @ axes)
-    score = axes.T @ (added @ weighted)
-    values = bread @ score
-    gain = min(score @ values, fit.deviance)
+def _batch(fit: Fit, batch: list[np.ndarray], robust: bool) -> Iterator[_Step | None]:
+    q, residuals = fit.basis.q, fit.weighted_residuals
+    shared = np.add.reduce(
+        [
+            np.vstack([added[:, rows] for added in batch]) * fit.working[rows] @ q[rows]
+            for rows in blocks(len(q))
+        ]
+    )
+    slopes = shared @ fit.bread  # of the added columns on the model's
     if robust:
         # The model's own residuals give a score test, which few clusters cannot make too sure.
-        if not fit.sample.surveyed:  # as in HC3
-            weighted = np.nan_to_num(weighted / fit.rest)
-        meat = fit.sample.meat(((added - explained @ fit.basis.q.T) * weighted).T)
-        estimates = Estimates(values, bread @ axes.T @ meat @ axes @ bread, fit.df(), True)
-    else:
+        # Without a survey they are those of a row left out, as in HC3.
+        spread = residuals if fit.sample.surveyed else np.nan_to_num(residuals / fit.rest)
+        explained = slopes @ q.T
+    edges = np.cumsum([0, *map(len, batch)])
+    for added, own in zip(batch, map(slice, edges, edges[1:]), strict=True):
+        squares = gram(added.T, fit.working)
+        information = squares - slopes[own] @ shared[own].T
+        meat = fit.sample.meat(((added - explained[own]) * spread).T) if robust else None
+        yield _step(fit, added @ residuals, information, meat, _NEW * squares.diagonal().max())
+
+
+def _step(
+    fit: Fit, score: np.ndarray, information: np.ndarray, meat: np.ndarray | None, least: float
+) -> _Step | None:
+    """Add the directions with more than the `least` information: the square of 0/1 has none."""
+    spreads, axes = np.linalg.eigh(information)
+    k = int((spreads > least).sum())
+    if k == 0 or len(fit.y) - len(fit.coefficients) - k < 1:
+        return None
+    axes = np.eye(k) if k == len(score) else axes[:, -k:]
+    bread = np.linalg.inv(axes.T @ information @ axes)
+    values = bread @ axes.T @ score
+    gain = min(score @ axes @ values, fit.deviance)
+    if meat is None:
         left = max(fit.deviance - gain, _EXACT * fit.deviance)
         dispersion = 1 if fit.dispersion is None else left / fit.df(k)
         estimates = Estimates(values, bread * dispersion, fit.df(k))
+    else:
+        estimates = Estimates(values, bread @ axes.T @ meat @ axes @ bread, fit.df(), True)
     return _Step(estimates, gain / fit.deviance)

@@ -1,6 +1,7 @@
 """The columns of a regression described, from their observed values and with any weights."""
 
 from collections.abc import Hashable
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -18,13 +19,12 @@ def describe(
 ) -> pd.DataFrame:
     """A row for each number (`n`, `mean`, `sd`, `min`, `max`) or `level` (`n`, `share`)."""
     found: list[dict] = []
-    numeric = set(_numeric(sample, columns))
-    for name in columns:
-        column = sample.data[name]
+    factors = _factors(sample)
+    for name, column in sample.data[columns].items():
         seen = column.notna().to_numpy()
         chosen = seen if rows is None else seen & rows
         w = sample.w[chosen]
-        if name in numeric:
+        if is_number(column) and name not in factors:
             values = column.to_numpy(float, na_value=np.nan)[chosen]
             found.append({"variable": name, "n": len(w), **_moments(values, w)})
             continue
@@ -48,7 +48,9 @@ def correlations(sample: Sample, columns: list[Hashable]) -> pd.DataFrame:
 
     A column that the model takes as a logarithm or a root is correlated as that.
     """
-    numeric = _numeric(sample, columns)[:MOST_CORRELATED]
+    factors = _factors(sample)
+    numbers = (name for name in columns if name not in factors and is_number(sample.data[name]))
+    numeric = list(islice(numbers, MOST_CORRELATED))
     data = sample.data[numeric]
     if (formula := sample.designs[-1].formula).typed:
         for name, variable in transformed(data, formula).items():
@@ -72,9 +74,8 @@ def weighted_sd(values: np.ndarray, w: np.ndarray) -> np.ndarray:
     return np.sqrt(squares / w.sum() * len(w) / (len(w) - 1))
 
 
-def _numeric(sample: Sample, columns: list[Hashable]) -> list[Hashable]:
-    factors = {v.columns[0] for v in sample.designs[-1].counts if v.function == "factor"}
-    return [name for name in columns if is_number(sample.data[name]) and name not in factors]
+def _factors(sample: Sample) -> set[Hashable]:
+    return {v.columns[0] for v in sample.designs[-1].counts if v.function == "factor"}
 
 
 def _moments(values: np.ndarray, w: np.ndarray) -> dict[str, float]:

@@ -13,6 +13,8 @@ from manyvars.methods.design import gram
 _NEWTON_STEPS = 50
 _HALVINGS = 60  # of a step that overshoots
 _PROFILE_STEPS = 15
+_SETTLED = 1e-11  # the expected size of a limit's next step, in squared standard errors
+_CACHED, _FEWEST_ROWS = 2**15, 256  # log-odds that are computed at once, and rows in such a block
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ def probabilities(log_odds: np.ndarray) -> np.ndarray:
 
 def deviances(log_odds: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Each row's contribution to the deviance, accurate however extreme its log-odds."""
-    wrong = log_odds * (1 - 2 * y)
-    return 2 * (np.maximum(wrong, 0) + np.log1p(np.exp(-np.abs(wrong))))
+    size = np.abs(log_odds)
+    return size + log_odds * (1 - 2 * y) + 2 * np.log1p(np.exp(-size))
 
 
 def maximise(
@@ -99,7 +101,7 @@ def profile_limits(
     outward = np.hstack([-contrasts.T / errors, contrasts.T / errors])  # one column per limit
     paths = covariance @ outward
     points = best.coefficients[:, None] + z * paths  # the Wald limits
-    unsettled = np.arange(points.shape[1])
+    unsettled, before = np.arange(points.shape[1]), np.full(points.shape[1], z**2)
     for _ in range(_PROFILE_STEPS):
         deviance, score = _evaluate(basis, y, points[:, unsettled])
         uphill = covariance @ score
@@ -107,7 +109,8 @@ def profile_limits(
         step = uphill + np.sqrt(np.maximum(room, 0)) * paths[:, unsettled]
         points[:, unsettled] += step
         size = (step * (best.information @ step)).sum(axis=0)  # in squared standard errors
-        unsettled = unsettled[(size > 1e-9) | (room <= 0)]
+        moving = (size**2 > _SETTLED * before) | (room <= 0)  # steps shrink by a steady factor
+        unsettled, before = unsettled[moving], size[moving]
         if not unsettled.size:
             break
     for k in unsettled:
@@ -119,7 +122,7 @@ def profile_limits(
 def _evaluate(basis: np.ndarray, y: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, ...]:
     """The deviance and the score at each column of `points`."""
     deviance, score = np.zeros(points.shape[1]), np.zeros(points.shape)
-    for rows in blocks(len(y)):
+    for rows in blocks(len(y), max(_CACHED // points.shape[1], _FEWEST_ROWS)):
         log_odds = points.T @ basis[rows].T
         deviance += deviances(log_odds, y[rows]).sum(axis=1)
         score += ((y[rows] - probabilities(log_odds)) @ basis[rows]).T
