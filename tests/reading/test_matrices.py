@@ -55,7 +55,7 @@ def test_options_on_a_matrix(saved):
     with pytest.raises(UserError, match="where needs a row for each case"):
         read(file, forms=FORMS, where="A > 0")
     with pytest.raises(UserError, match="'A' and 'D'"):
-        read(saved(file.read_text().replace("D,9", "D,90")), forms=FORMS)
+        read(saved(file.read_text("utf-8").replace("D,9", "D,90")), forms=FORMS)
 
 
 def test_distances_take_supplementary_columns_from_a_joined_file(saved):
@@ -114,3 +114,10 @@ def test_the_id_may_name_the_joined_column_that_matches_unnamed_labels(saved):
     other = saved("wet,core\n5,c\n7,a\n6,b\n", "other.csv")
     table = read(file, forms=["distances"], join=other, id="core", supplementary="wet")
     assert table.supplementary["wet"].tolist() == [7, 6, 5]
+
+
+def test_a_row_may_have_commas_in_its_name(saved):
+    file = saved('cause,a,b\n"Ear, nose, throat",1,5\nSkin,4,2\nEye,7,3\nHeart,2,8\nGut,9,9\n')
+    table = read(file, forms=["counts"], supplementary="Ear, nose, throat,Skin")
+    assert table.supplementary_rows == ["Ear, nose, throat", "Skin"]
+    assert len(read(file, id="cause", drop_rows="Skin,Ear, nose, throat").x) == 3

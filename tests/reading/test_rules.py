@@ -74,7 +74,7 @@ def tables(draw):
 def save(folder, rows, gap=None):
     text = io.StringIO()
     csv.writer(text).writerows(rows if gap is None else [*rows[:-gap], [], *rows[-gap:]])
-    (file := folder / "data.csv").write_text(text.getvalue(), newline="")
+    (file := folder / "data.csv").write_text(text.getvalue(), "utf-8", newline="")
     return file
 
 

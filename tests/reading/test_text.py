@@ -308,7 +308,7 @@ def test_arrow_reads_long_files_as_csv_does(tmp_path_factory, odd):
     for place, line in odd:
         lines.insert(place, line)
     file = tmp_path_factory.mktemp("long") / "data.csv"
-    file.write_text("\n".join(["a,b,c", *lines, ""]))
+    file.write_text("\n".join(["a,b,c", *lines, ""]), encoding="utf-8")
 
     def outcome(stretch):
         with mock.patch.object(delimited, "STRETCH", stretch):

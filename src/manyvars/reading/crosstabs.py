@@ -28,11 +28,11 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table | None:
     forms.refuse_options(options, "counts")
     if label is not None and draft.ids is None:
         draft.id, draft.ids = label.name, label.values
-    rows_read = len(draft.rows)
+    rows_read, passive = len(draft.rows), rows.split(draft, asked.supplementary_rows)
     rows.drop(draft, options.drop_rows)
     if asked.where:
         rows.keep_where(draft, asked.where, draft.columns)
-    rows.set_aside(draft, asked.supplementary_rows)
+    rows.set_aside(draft, passive)
     index = rows.row_names(draft, np.ones(len(draft.rows), bool))
     x = pd.DataFrame({name: draft.columns[name].values for name in counts}, index)
     if (negative := x.columns[(x < 0).any()]).size:
@@ -45,7 +45,7 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table | None:
     for name in [name for name in x if totals.is_label(name) and name not in asked.named]:
         if np.allclose(2 * x[name], x.sum(axis=1), totals.ROUNDING):
             left_out[name], x = "the total of the other columns", x.drop(columns=name)
-    if unknown := [name for name in asked.supplementary_rows if name not in index.astype("str")]:
+    if unknown := [name for name in passive if name not in index.astype("str")]:
         raise UserError(
             Setting("supplementary"),
             f" names {quoted(unknown)}, which is neither a row nor a column.",
@@ -67,7 +67,7 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table | None:
         draft,
         sample_size=round(x.to_numpy().sum()),
         supplementary=pd.DataFrame(beside, index),
-        supplementary_rows=asked.supplementary_rows,
+        supplementary_rows=passive,
         left_out=left_out,
     )
 

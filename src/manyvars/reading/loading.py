@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from manyvars.errors import UserError
 from manyvars.messages import Flag
 from manyvars.reading import aggregates, limits, names, numerals, remarks, totals, values
-from manyvars.reading.column import Column, summarise
+from manyvars.reading.column import GLANCE, Column, summarise
 from manyvars.reading.draft import Draft
 from manyvars.reading.formats import readable
 from manyvars.reading.names import Header
@@ -116,6 +116,8 @@ def _load(
             i in source.ordinal,
             source.labels.get(i),
             source.roles.get(i),
+            decimal="," if i in commas else ".",
+            style=(numerals.COMMAS,) if i in commas else (),
             declared=source.declared.get(i),
             described=tuple(c for row in described for c in row[i : i + 1]) if described else (),
         )
@@ -123,9 +125,6 @@ def _load(
             column, [c for n, c in codes if n in (name, None)] if codes else [], decimal
         )
     summarise(columns.values())
-    for column in (columns[name] for name, i in positions.items() if i in commas):
-        if not column.is_whole and column.gaps < rows:
-            column.decimal, column.style = ",", (numerals.COMMAS,)
     pa.default_memory_pool().release_unused()
     if not given:
         source.flags += remarks.on_decimals(list(columns.values()))
@@ -157,16 +156,21 @@ def _convert_plain(cells: dict[int, Cells], source: Source, decimal: Decimal) ->
 
     commas = set()
     for i, numbers in numerals.plain(cells, waiting() if decimal.usual == "," else [], ","):
+        if (numbers[:GLANCE] % 1 > 0).any() or _has(cells[i], ","):
+            commas.add(i)
         cells[i] = numbers
-        commas.add(i)
     for i, numbers in numerals.plain(cells, waiting(), "."):
         if (
             decimal.usual == "."
-            or not pc.any(pc.match_substring(cells[i], ".")).as_py()
+            or not _has(cells[i], ".")
             or (not decimal.given and numerals.shown_decimal(cells[i][: numerals.BLOCK]) == ".")
         ):
             cells[i] = numbers
     return commas
+
+
+def _has(text: Cells, mark: str) -> bool:
+    return bool(pc.any(pc.match_substring(text, mark)).as_py())
 
 
 def _usual_decimal(source: Source) -> str | None:

@@ -61,9 +61,10 @@ class Header:
     def split(self, typed: Names) -> list[str]:
         """Split a list at its commas. Pieces that spell a name with commas are that name."""
         pieces = [piece for text in listed(typed) for piece in as_text(text).split(",")]
-        longest = (
-            1 + 2 * max(name.count(",") for name in [*self.names, *self.aliases]) if pieces else 1
-        )
+        if not pieces:
+            return []
+        commas = (name.count(",") for name in [*self.names, *self.aliases])
+        longest = 1 + 2 * max(commas, default=0)
         found, start = [], 0
         while start < len(pieces):
             joined = (",".join(pieces[start : start + n]) for n in range(longest, 1, -1))

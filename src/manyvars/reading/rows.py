@@ -12,16 +12,16 @@ from manyvars.reading import roles
 from manyvars.reading.column import Column
 from manyvars.reading.draft import Draft
 from manyvars.reading.filters import Condition
+from manyvars.reading.names import Header
 from manyvars.reading.options import Names, listed
 from manyvars.reading.request import NONE
-from manyvars.reading.spelling import as_text, quoted
+from manyvars.reading.spelling import quoted
 
 
 def drop(draft: Draft, typed: Names) -> None:
     """Leave out the rows that the user named by id, or else by number or range of numbers."""
     ids = pd.Index([]) if draft.ids is None else draft.ids.categories
-    texts = [as_text(text).strip() for text in listed(typed)]
-    pieces = [p.strip() for t in texts for p in ([t] if t in ids else t.split(",")) if p.strip()]
+    pieces = split(draft, typed)
     if NONE in pieces and NONE not in ids:  # previews and aggregates stay
         draft.asides, pieces = {}, [piece for piece in pieces if piece != NONE]
     unwanted = np.zeros(len(draft.rows), bool)
@@ -46,6 +46,15 @@ def drop(draft: Draft, typed: Names) -> None:
             )
         unwanted |= found
     draft.exclude(unwanted, f"named for exclusion ({quoted(pieces, 20)})")
+
+
+def split(draft: Draft, typed: Names) -> list[str]:
+    """Split a list of rows at its commas, but for those within an id."""
+    if not listed(typed):
+        return []
+    ids = pd.Index([] if draft.ids is None else draft.ids.categories, dtype="str")
+    known = Header(ids[ids.str.contains(",", regex=False)])
+    return [known.match(piece) or piece for piece in known.split(typed)]
 
 
 def keep_where(draft: Draft, condition: Condition, columns: dict[str, Column]) -> None:

@@ -150,7 +150,7 @@ class Table:
         """
         label = self._short_labels.get(name := str(name), name)
         if name in self.reversed and not plain:
-            label = f"{label} (reversed)"
+            label = f"{label.removesuffix('.')} (reversed)"
         return f"log({label})" if name in self.logged and not plain else label
 
     @cached_property
