@@ -1,3 +1,5 @@
+from functools import partial
+
 import pandas as pd
 from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist
@@ -7,7 +9,13 @@ from benchmarks.cases.kmeans import overlapping_groups
 from manyvars.methods import hclust
 from manyvars.methods.scaling import standardise
 
-R_TREE = 'tree <- hclust(apart, "{}"); cor(apart, cophenetic(tree))'
+# Our fit includes its checks, so R too grows trees of 30 resamples and of 20 clouds, the fewest
+# that we draw. It is spared the silhouettes.
+R_TREES = """grow <- function(apart) hclust(apart, "{linkage}")
+apart <- {distances}(d); cor(apart, cophenetic(grow(apart)))
+for (i in 1:30) cutree(grow({distances}(d[unique(sample(2000, 1000, TRUE)), ])), 3)
+for (i in 1:20) cutree(grow(dist(matrix(rnorm(400 * min(30, ncol(d))), 400))), 3)"""
+R_EUCLIDEAN = "(function(x) dist(scale(x)))"
 
 
 def with_cophenetic(data: pd.DataFrame) -> float:
@@ -16,32 +24,34 @@ def with_cophenetic(data: pd.DataFrame) -> float:
 
 
 def with_categories() -> pd.DataFrame:
-    data = overlapping_groups().head(4_000)
+    data = overlapping_groups(4_000)
     return data.assign(
         **{name: pd.qcut(data[name], 4, labels=list("abcd")) for name in ("x0", "x1")}
     )
 
 
 CASES = [
-    Case(
-        "Ward's tree and its cophenetic correlation, 10,000 x 8",
-        lambda: overlapping_groups().head(10_000),
-        ours=hclust.fit,
-        plain=with_cophenetic,
-        r="apart <- dist(scale(d)); " + R_TREE.format("ward.D2"),
+    *(
+        Case(
+            f"{rule.title()} linkage with its checks, {rows:,} x {columns}",
+            partial(overlapping_groups, rows, columns),
+            ours=partial(hclust.fit, linkage=rule),
+            plain=with_cophenetic if rows == 10_000 else None,
+            r=R_TREES.format(linkage=rule.replace("ward", "ward.D2"), distances=R_EUCLIDEAN),
+        )
+        for rule, rows, columns in [
+            ("ward", 10_000, 8),
+            ("ward", 2_000, 300),
+            ("average", 6_000, 8),
+            ("complete", 6_000, 8),
+            ("single", 6_000, 8),
+        ]
     ),
     Case(
-        "Average linkage and its cophenetic correlation, 6,000 x 8",
-        lambda: overlapping_groups().head(6_000),
-        ours=lambda data: hclust.fit(data, linkage="average"),
-        plain=None,
-        r="apart <- dist(scale(d)); " + R_TREE.format("average"),
-    ),
-    Case(
-        "Average linkage of Gower's distances, 4,000 x 8",
+        "Average linkage of Gower's distances with its checks, 4,000 x 8",
         with_categories,
         ours=hclust.fit,
         plain=None,
-        r='apart <- cluster::daisy(d, "gower"); ' + R_TREE.format("average"),
+        r=R_TREES.format(linkage="average", distances="cluster::daisy"),
     ),
 ]

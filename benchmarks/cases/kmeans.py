@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from sklearn.cluster import KMeans
@@ -6,32 +8,30 @@ from benchmarks.cases import Case
 from manyvars.methods import kmeans
 from manyvars.methods.scaling import standardise
 
+# R gets the starts that it needs to come within 0.02% of our sums of squares, on average.
+R_STARTS = {(88_000, 8): 10, (1_000, 8): 100, (5_000, 200): 10, (300, 2_000): 10, (100, 5_000): 10}
 
-def overlapping_groups() -> pd.DataFrame:
+
+def overlapping_groups(rows: int, columns: int = 8) -> pd.DataFrame:
+    """Five groups, about as hard to tell apart whatever the number of columns."""
     rng = np.random.default_rng(1)
-    centres = rng.normal(size=(5, 8))
-    values = centres[rng.integers(5, size=88_000)] + rng.normal(size=(88_000, 8))
+    centres = rng.normal(size=(5, columns)) * (8 / columns) ** 0.25
+    values = centres[rng.integers(5, size=rows)] + rng.normal(size=(rows, columns))
     return pd.DataFrame(values).add_prefix("x")
 
 
-def wide_groups() -> pd.DataFrame:
-    rng = np.random.default_rng(1)
-    values = 0.2 * rng.normal(size=(4, 5_000))[np.arange(100) % 4] + rng.normal(size=(100, 5_000))
-    return pd.DataFrame(values).add_prefix("x")
-
-
-def ten_starts(data: pd.DataFrame) -> list[float]:
+def with_starts(data: pd.DataFrame, starts: int) -> list[float]:
     z = standardise(data)
-    return [KMeans(k, n_init=10, random_state=1).fit(z).inertia_ for k in range(1, 11)]
+    return [KMeans(k, n_init=starts, random_state=1).fit(z).inertia_ for k in range(1, 11)]
 
 
 CASES = [
     Case(
-        f"k-means for k = 1..10, {shape}",
-        data,
+        f"k-means for k = 1..10, {rows:,} x {columns:,}, beside {starts} starts",
+        partial(overlapping_groups, rows, columns),
         ours=lambda data: kmeans.elbow(standardise(data)),
-        plain=ten_starts,
-        r="z <- scale(d); for (k in 1:10) suppressWarnings(kmeans(z, k, 100, nstart = 10))",
+        plain=partial(with_starts, starts=starts),
+        r=f"z <- scale(d); for (k in 1:10) suppressWarnings(kmeans(z, k, 100, nstart = {starts}))",
     )
-    for shape, data in {"88,000 x 8": overlapping_groups, "100 x 5,000": wide_groups}.items()
+    for (rows, columns), starts in R_STARTS.items()
 ]

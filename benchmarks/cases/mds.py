@@ -5,8 +5,17 @@ import pandas as pd
 from sklearn.manifold import ClassicalMDS
 
 from benchmarks.cases import Case
+from benchmarks.cases.kmeans import overlapping_groups
+from manyvars.analyses.wording import count
 from manyvars.methods import mds
+from manyvars.methods.mds.kruskal import starts_for
 from manyvars.methods.scaling import standardise
+
+# With its default tolerances, monoMDS stops short of our stress.
+R_NONMETRIC = """apart <- dist(scale(d)); first <- cmdscale(apart)
+for (shake in seq(0, 2, length.out = {starts}))
+  vegan::monoMDS(apart, first + rnorm(length(first), sd = shake * sd(first)), maxit = 500,
+                 sratmax = 1 - 1e-9, sfgrmin = 1e-9)"""
 
 
 def correlated_columns() -> pd.DataFrame:
@@ -29,4 +38,13 @@ CASES = [
         r=f'cmdscale(dist(scale(d), "{metric}"), k = 2, eig = TRUE)',
     )
     for metric in ("euclidean", "manhattan")
+] + [
+    Case(
+        f"Non-metric MDS, {rows} rows, {count(starts_for(rows), 'start')}",
+        partial(overlapping_groups, rows),
+        ours=partial(mds.fit, nonmetric=True),
+        plain=None,
+        r=R_NONMETRIC.format(starts=starts_for(rows)),
+    )
+    for rows in (300, 900)
 ]

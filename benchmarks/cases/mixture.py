@@ -1,3 +1,5 @@
+from functools import partial
+
 import pandas as pd
 from sklearn.mixture import GaussianMixture
 
@@ -18,12 +20,19 @@ def one_start_each(data: pd.DataFrame) -> list[float]:
     ]
 
 
+# Our fit includes the comparison with 20 clouds of 500 rows, so R fits as many, from one start.
+R_MIXTURES = """library(mclust)
+best <- summary(mclustBIC(scale(d), 1:6, c("VVV", "EEE", "VVI"), verbose = FALSE), scale(d))
+for (i in 1:20) mclustBIC(matrix(rnorm(500 * min(30, ncol(d))), 500), best$G, best$modelName,
+                          verbose = FALSE)"""
+
 CASES = [
     Case(
-        "Mixtures of 1 to 6 components in 3 shapes, 10,000 x 8",
-        lambda: overlapping_groups().head(10_000),
+        f"Mixtures of 1 to 6 components in 3 shapes with their checks, {rows:,} x {columns}",
+        partial(overlapping_groups, rows, columns),
         ours=mixture.fit,
-        plain=one_start_each,
-        r='library(mclust); mclustBIC(scale(d), 1:6, c("VVV", "EEE", "VVI"), verbose = FALSE)',
+        plain=one_start_each if columns == 8 else None,
+        r=R_MIXTURES,
     )
+    for rows, columns in [(10_000, 8), (2_700, 45)]
 ]

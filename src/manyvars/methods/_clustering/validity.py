@@ -43,9 +43,18 @@ def mean_silhouette(widths: pd.DataFrame, labels: np.ndarray) -> float:
     return float(widths.groupby("cluster")["silhouette"].mean() @ np.bincount(labels) / len(labels))
 
 
-def overlaps(labels: np.ndarray, again: np.ndarray, k: int, weights: np.ndarray) -> np.ndarray:
+def crossed(
+    labels: np.ndarray, again: np.ndarray, k: int, weights: np.ndarray | None = None
+) -> np.ndarray:
+    """Count the rows by their cluster in each of two partitions."""
+    return np.bincount(labels.astype(int) * k + again, weights, k * k).reshape(k, k)
+
+
+def overlaps(
+    labels: np.ndarray, again: np.ndarray, k: int, weights: np.ndarray | None = None
+) -> np.ndarray:
     """Each cluster's Jaccard overlap with its best match in `again`, or NaN if it has no rows."""
-    both = np.bincount(labels.astype(int) * k + again, weights, k * k).reshape(k, k)
+    both = crossed(labels, again, k, weights)
     either = both.sum(axis=0) + both.sum(axis=1, keepdims=True) - both
     return np.where(both.any(axis=1), (both / either.clip(1)).max(axis=1), np.nan)
 

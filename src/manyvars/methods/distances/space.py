@@ -1,11 +1,11 @@
 """Rows as points, and the distances between them."""
 
 from collections.abc import Collection, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist, pdist
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from manyvars.errors import UserError, suggestion
 from manyvars.messages import Setting
@@ -22,6 +22,8 @@ from manyvars.methods.distances.matrices import (
 
 METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "gower": "cityblock"}  # SciPy's
 MAX_LEVELS = 100
+_PRODUCT_COLUMNS = 30  # with more, Euclidean distances come quicker from a matrix product
+_CANCELLED = 1e-5  # of two points' squared lengths: a smaller squared distance has lost its digits
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Space:
     @classmethod
     def given(cls, distances: pd.DataFrame) -> "Space":
         """Take a square matrix as the distances, refusing one that cannot be."""
-        return cls("given", False, [], np.empty(0), np.empty(0), matrix=checked(distances))
+        return replace(PLAIN, metric="given", matrix=checked(distances))
 
     @property
     def nominal(self) -> int:
@@ -79,6 +81,15 @@ class Space:
     def is_plain(self) -> bool:
         """Whether points are ordinary coordinates, of which a mean can be taken."""
         return self.matrix is None and not self.nominal
+
+    @property
+    def _is_wide_euclidean(self) -> bool:
+        return self.metric == "euclidean" and len(self.columns) > _PRODUCT_COLUMNS
+
+    def stored(self, points: np.ndarray) -> tuple["Space", np.ndarray]:
+        """A space that looks these points' distances up, and the points that stand for them."""
+        matrix = squareform(self.pairs(points))
+        return replace(PLAIN, metric="given", matrix=matrix), np.arange(len(points))[:, None]
 
     def place(self, x: pd.DataFrame) -> np.ndarray:
         """Turn complete rows into points."""
@@ -95,7 +106,9 @@ class Space:
     def between(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Give the distance from each of the first points to each of the second."""
         if self.matrix is not None:
-            return self.matrix[np.ix_(first[:, 0], second[:, 0])]
+            return self.matrix.take(first[:, 0], axis=0).take(second[:, 0], axis=1)
+        if self._is_wide_euclidean:
+            return _by_products(first, second)
         if not self.nominal:
             return cdist(first, second, METRICS[self.metric])
         split = len(self.centre)
@@ -115,7 +128,7 @@ class Space:
 
     def pairs(self, points: np.ndarray) -> np.ndarray:
         """Give the distance within each pair of points, in SciPy's condensed order."""
-        if self.is_plain:
+        if self.is_plain and not self._is_wide_euclidean:
             return pdist(points, METRICS[self.metric])
         n, done = len(points), 0
         distances = np.empty(n * (n - 1) // 2)
@@ -155,6 +168,9 @@ class Space:
             )
 
 
+PLAIN = Space("euclidean", False, [], np.empty(0), np.empty(0))  # for points that are ready made
+
+
 def gower(x: pd.DataFrame) -> np.ndarray:
     """Compute Gower's distances, as R's `cluster::daisy` does.
 
@@ -184,6 +200,17 @@ def require_choice(name: str, value: object, choices: Collection[str]) -> None:
             f"Choose one of: {', '.join(choices)}.",
             code="bad_value",
         )
+
+
+def _by_products(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Euclidean distances from inner products. Those of very close points are found directly."""
+    a, b = first - second[0], second - second[0]
+    lengths = np.add.outer(np.vecdot(a, a), np.vecdot(b, b))
+    squares = lengths - 2 * a @ b.T
+    close = squares <= _CANCELLED * lengths
+    for row in np.flatnonzero(close.any(axis=1)):
+        squares[row, close[row]] = ((first[row] - second[close[row]]) ** 2).sum(axis=1)
+    return np.sqrt(squares, out=squares)
 
 
 def _gower_space(x: pd.DataFrame, standardise: bool) -> Space:

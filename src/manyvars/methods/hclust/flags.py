@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from manyvars.messages import Flag, Setting
+from manyvars.methods._clustering import validity
 from manyvars.methods.distances import Space
 from manyvars.methods.hclust import tree as trees
 
@@ -50,13 +50,18 @@ def _moved_by_ties(
     space: Space, points: np.ndarray, tree: np.ndarray, labels: np.ndarray, linkage: str
 ) -> float:
     """The largest share of the rows that change cluster when they come in another order."""
-    heights = tree[tree[:, 2] > 0, 2]
-    if len(points) > _RETRIED_ROWS and (np.diff(heights) > _TIED * heights[-1]).all():
+    if len(points) <= _RETRIED_ROWS:
+        space, points = space.stored(points)
+        tied = trees.has_ties(space, points)
+    else:
+        heights = tree[tree[:, 2] > 0, 2]
+        tied = bool((np.diff(heights) <= _TIED * heights[-1]).any())
+    if not tied:
         return 0.0
-    rng, moved = np.random.default_rng(0), []
+    rng, k, moved = np.random.default_rng(0), int(labels.max()) + 1, []
     for _ in range(_RETRIES if len(points) <= _RETRIED_ROWS else 1):
         order = rng.permutation(len(points))
-        again = trees.cut(trees.grow(space, points[order], linkage), int(labels.max()) + 1)
-        both = pd.crosstab(labels[order], again).to_numpy()
+        again = trees.cut(trees.grow(space, points[order], linkage), k)
+        both = validity.crossed(labels[order], again, k)
         moved.append(1 - min(both.max(axis=0).sum(), both.max(axis=1).sum()) / len(points))
     return max(moved)

@@ -136,10 +136,7 @@ def fit(
             columns=worded,
         )
     linkage = _checked(x, linkage, metric)
-    space = Space.of(x, metric, standardise)
-    return _fit(
-        x, _rounded_as_in_r(space, x) if space.standardised else space, clusters, linkage, seed
-    )
+    return _fit(x, _rounded_as_in_r(Space.of(x, metric, standardise), x), clusters, linkage, seed)
 
 
 def from_distances(
@@ -184,7 +181,11 @@ def _checked(x: pd.DataFrame, linkage: str | None, metric: str) -> str:
 
 
 def _rounded_as_in_r(space: Space, x: pd.DataFrame) -> Space:
-    """Sum the means and SDs exactly, as R nearly does. Their last digit settles tied distances."""
+    """Scale the columns to the same last digit as R does, since that settles tied distances."""
+    if space.metric == "gower":
+        return space
+    if not space.standardised:
+        return replace(space, centre=np.zeros_like(space.centre))
     columns = x.to_numpy(float).T
     centre = np.array([fsum(column.tolist()) for column in columns]) / len(x)
     squares = np.array([fsum(column.tolist()) for column in (columns - centre[:, None]) ** 2])

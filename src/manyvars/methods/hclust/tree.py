@@ -2,52 +2,86 @@
 
 import numpy as np
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
 
 from manyvars.methods import cloud
 from manyvars.methods._clustering import validity
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.distances import Space
+from manyvars.methods.distances.space import PLAIN
 from manyvars.methods.hclust import ward
 
 CLOUD_ROWS = 400
 STABILITY_ROWS = 1_000
-_MATRIX_ROWS = 2_000  # Ward's tree of more points is grown without their matrix
+_MATRIX_ROWS = 2_000  # with more points, the way through their matrix sets the time
+_PROBES = 200  # points that show which lie in the middle, and whether distances are tied
 
 
 def grow(space: Space, points: np.ndarray, linkage: str) -> np.ndarray:
     """Merge the closest clusters until one is left."""
-    if linkage == "ward" and space.metric == "euclidean" and len(points) > _MATRIX_ROWS:
+    if len(points) <= _MATRIX_ROWS:
+        return hierarchy.linkage(space.pairs(points), linkage)
+    if linkage == "ward" and space.metric == "euclidean":
         return ward.linkage(points)
-    return hierarchy.linkage(space.pairs(points), linkage)
+    # SciPy reads the distances of early points fastest, and those of central points most often.
+    # So those go first, unless there are ties, which the order of the points settles.
+    order, probes = np.arange(len(points)), points[:: 1 + len(points) // _PROBES]
+    if not has_ties(space, probes):
+        order = space.between(probes, points).sum(axis=0).argsort()
+    tree = hierarchy.linkage(space.pairs(points[order]), linkage)
+    nodes = np.r_[order, len(points) + np.arange(len(tree))]
+    tree[:, :2] = np.sort(nodes[tree[:, :2].astype(int)], axis=1)
+    return tree
+
+
+def has_ties(space: Space, points: np.ndarray) -> bool:
+    """Whether any two pairs of points are equally far apart."""
+    return not np.diff(np.sort(space.pairs(points))).all()
 
 
 def cut(tree: np.ndarray, k: int) -> np.ndarray:
     """Label the points by undoing the last k - 1 merges, even if their heights are tied."""
-    by_turn = np.c_[tree[:, :2], np.arange(len(tree)), tree[:, 3]]
-    return hierarchy.fcluster(by_turn, len(tree) - k + 0.5, "distance") - 1
+    n = len(tree) + 1
+    tops = np.arange(2 * n - 1)
+    tops[tree[: n - k, :2].astype(int)] = np.arange(n, 2 * n - k)[:, None]
+    for _ in range(n.bit_length()):  # each round doubles the way climbed
+        tops = tops[tops]
+    return np.unique(tops[:n], return_inverse=True)[1]
 
 
 def cophenetic_correlation(space: Space, points: np.ndarray, tree: np.ndarray) -> float:
     """The correlation, over all pairs, of the distance with the height at which the two merge.
 
-    SciPy's `cophenet` stores both for every pair. Here the sums are gathered merge by merge.
+    SciPy's `cophenet` stores both for every pair. Here the sums are gathered a block at a time:
+    in the dendrogram's order, two leaves merge at the highest link between neighbours on the way.
     """
-    n, leaves = len(points), points[hierarchy.leaves_list(tree)]
-    sizes, children = np.r_[np.ones(n, int), tree[:, 3].astype(int)], tree[:, :2].astype(int)
-    starts, sums, squares = np.zeros(2 * n - 1, int), np.zeros(n - 1), 0.0
-    for merge in reversed(range(n - 1)):
-        left, right = children[merge]
-        start = starts[left] = starts[n + merge]
-        middle = starts[right] = start + sizes[left]
-        first, second = leaves[start:middle], leaves[middle : middle + sizes[right]]
-        for rows in blocks(len(first), 1 + 2**16 // len(second)):
-            distances = space.between(first[rows], second).ravel()
-            sums[merge] += distances.sum()
-            squares += distances @ distances
-    pairs = sizes[children].prod(axis=1)
-    heights = tree[:, 2] - np.average(tree[:, 2], weights=pairs)
-    spread = (squares - sums.sum() ** 2 / pairs.sum()) * (pairs @ heights**2)
-    return float(sums @ heights / np.sqrt(spread)) if spread > 0 else np.nan
+    n, (order, links, pairs) = len(points), _leaves(tree)
+    mean = np.average(tree[:, 2], weights=pairs)
+    points, links = points[order], links - mean
+    total = squares = products = 0.0
+    for rows in blocks(n - 1, max(16, 2**17 // n)):
+        distances = space.between(points[:-1][rows], points[rows.start + 1 :])
+        size, onward = len(distances), links[rows.start :]
+        earlier = np.tri(size, k=-1, dtype=bool)
+        distances[:, :size][earlier] = 0
+        within = np.maximum.accumulate(np.where(earlier, -mean, onward[:size]), axis=1)
+        beyond = np.maximum.outer(within[:, -1], np.maximum.accumulate(onward[size:]))
+        products += np.einsum("ij,ij", distances[:, :size], within)
+        products += np.einsum("ij,ij", distances[:, size:], beyond)
+        total, squares = total + distances.sum(), squares + np.vdot(distances, distances)
+    spread = (squares - total**2 / pairs.sum()) * (pairs @ (tree[:, 2] - mean) ** 2)
+    return float(products / np.sqrt(spread)) if spread > 0 else np.nan
+
+
+def _leaves(tree: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The leaves' order, the height at which each joins the next, and the pairs in each merge."""
+    n, children = len(tree) + 1, tree[:, :2].astype(int)
+    order, last = hierarchy.leaves_list(tree), list(range(n))
+    for right in children[:, 1].tolist():
+        last.append(last[right])
+    links = np.empty(n)
+    links[np.take(last, children[:, 0])] = tree[:, 2]
+    return order, links[order[:-1]], np.r_[np.ones(n), tree[:, 3]][children].prod(axis=1)
 
 
 def stability(
@@ -58,12 +92,13 @@ def stability(
     A cluster that no resample reaches gets NaN.
     """
     rng, found = np.random.default_rng(seed), []
+    space, points = space.stored(points[: validity.CHECK_ROWS])
     for _ in range(validity.RESAMPLES):
         drawn = np.unique(rng.integers(len(points), size=min(len(points), STABILITY_ROWS)))
         again = np.arange(len(drawn))
         if len(drawn) > k:
             again = cut(grow(space, points[drawn], linkage), k)
-        found.append(validity.overlaps(labels[drawn], again, k, np.ones(len(drawn))))
+        found.append(validity.overlaps(labels[drawn], again, k))
     return np.ma.masked_invalid(found).mean(axis=0).filled(np.nan)
 
 
@@ -75,14 +110,13 @@ def against_clouds(
     is_wide = space.nominal and points.shape[1] > 2 * cloud.MOST_DIMENSIONS
     if space.matrix is not None or is_wide:
         points = space.flat(points, cloud.MOST_DIMENSIONS + 1 if is_wide else cloud.MOST_DIMENSIONS)
-        space = Space("euclidean", False, [], np.empty(0), np.empty(0))
+        space = PLAIN
 
     def share_between(points: np.ndarray) -> float:
-        distances = space.between(points, points)
-        tree = hierarchy.linkage(distances[~np.tri(len(points), dtype=bool)], linkage)
-        member = np.eye(k)[cut(tree, k)]
-        distances *= distances
-        within = ((distances @ member) * member).sum(axis=0) / member.sum(axis=0)
-        return float(1 - within.sum() * len(points) / (distances.sum() or 1))
+        distances = space.pairs(points)
+        member = np.eye(k)[cut(hierarchy.linkage(distances, linkage), k)]
+        squares = squareform(distances**2, checks=False) @ member
+        within = (squares * member).sum(axis=0) / member.sum(axis=0)
+        return float(1 - within.sum() * len(points) / (squares.sum() or 1))
 
     return cloud.compare(points, share_between, seed, gap, space.nominal)

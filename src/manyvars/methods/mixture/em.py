@@ -16,6 +16,8 @@ from manyvars.methods.mixture.shapes import Shape
 _LEAST_LOG = -50.0  # a probability below exp of this is as good as 0, and slow to compute with
 _BLOCK = 2**16  # memberships computed at once, which then stay in the processor's cache
 _KEPT_ROWS = 20_000
+_COARSE = 5e-6  # of the log-likelihood: a tolerance for hopeless fits, still finer than mclust's
+_HOPELESS_CYCLES = 200  # that a fit would need, at its present pace, to reach the target
 _LONGEST_LEAP = 64.0
 _SMALL = 3  # times the fewest rows that can fill all dimensions
 _THIN = 0.01  # of the pooled variance in some direction
@@ -78,12 +80,13 @@ def memberships(coefficients: np.ndarray, statistics: np.ndarray) -> tuple[np.nd
 
 
 def climb(
-    sample: Sample, sums: np.ndarray, tolerance: float, cycles: int
+    sample: Sample, sums: np.ndarray, tolerance: float, cycles: int, target: float = -np.inf
 ) -> tuple[np.ndarray, np.ndarray]:
     """Run EM until a cycle adds less than `tolerance` to the mean log-likelihood.
 
     A cycle takes two steps and leaps along their path (SQUAREM, by Varadhan and Roland). The
-    result is the fits that did not collapse and their likelihoods, best first.
+    result is the fits that did not collapse and their likelihoods, best first. Those that would
+    need very many cycles to reach the likelihood `target` stop sooner.
     """
     if not len(sums):
         return sums, np.empty(0)
@@ -107,8 +110,10 @@ def climb(
         sums[moving] = np.where(better[:, None, None], leap, first)
         ahead[moving] = np.where(better[:, None, None], after, second)
         likelihood[moving] = np.where(np.isfinite(plain), np.maximum(leapt, plain), -np.inf)
+        enough = np.minimum((target - before) / _HOPELESS_CYCLES, _COARSE * np.abs(before))
+        enough = enough.clip(tolerance)
         # A failed leap gains only one step's worth, which is no sign of having arrived.
-        moving = moving[likelihood[moving] - before > np.where(better, tolerance, tolerance / 8)]
+        moving = moving[likelihood[moving] - before > np.where(better, enough, enough / 8)]
     order = np.argsort(-likelihood, kind="stable")[: np.isfinite(likelihood).sum()]
     return sums[order], likelihood[order]
 

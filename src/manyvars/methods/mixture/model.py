@@ -137,16 +137,16 @@ def fit(
     points = space.place(x)
     drawn = np.random.default_rng(seed).permutation(space.order(points))
     shapes = [covariance] if covariance else SHAPES
-    trials = search.Search(points[drawn], shapes, seed)
+    trials = search.Search(points[drawn], shapes, clusters, seed)
     most = int(np.clip(len(x) // ROWS_PER_COMPONENT, FEWEST_TRIED, USUAL_K))
     while trials.k < max(min(FIRST_K, most), clusters or 0):
         trials.extend()
-    while not clusters and trials.k < most and len(_best(trials, None).sums) == trials.k:
+    while not clusters and trials.k < most and _best(trials, None).k == trials.k:
         trials.extend()
     best = _best(trials, clusters)
 
     shares = best.probabilities(points)
-    k, order = len(best.sums), np.lexsort([-best.sums[:, 0], -_sizes(shares)])
+    k, order = best.k, np.lexsort([-best.sums[:, 0], -_sizes(shares)])
     best, shares = replace(best, sums=best.sums[order]), shares[:, order]
     labels, numbers = shares.argmax(axis=1), pd.RangeIndex(1, k + 1, name="cluster")
     weights, means, _ = (part[0] for part in best.shape.estimates(best.sums[None]))

@@ -33,8 +33,12 @@ class Fit:
     rows: int
 
     @property
+    def k(self) -> int:
+        return len(self.sums)
+
+    @property
     def bic(self) -> float:
-        return self.shape.parameters(len(self.sums)) * np.log(self.rows) - 2 * self.log_likelihood
+        return self.shape.parameters(self.k) * np.log(self.rows) - 2 * self.log_likelihood
 
     def probabilities(self, points: np.ndarray) -> np.ndarray:
         """A row for each point, and a column for each component."""
@@ -46,8 +50,10 @@ class Fit:
 class Search:
     """Fits of 1, 2, ... components to points that are standardised and in random order."""
 
-    def __init__(self, points: np.ndarray, shapes: Sequence[str], seed: int) -> None:
-        self.points, self.rng = points, np.random.default_rng(seed)
+    def __init__(
+        self, points: np.ndarray, shapes: Sequence[str], wanted: int | None, seed: int
+    ) -> None:
+        self.points, self.wanted, self.rng = points, wanted, np.random.default_rng(seed)
         self.small = {name: em.Sample(points[:SEARCH_ROWS], name) for name in shapes}
         self.large = {name: em.Sample(points[:POLISH_ROWS], name) for name in shapes}
         self.fits: dict[tuple[int, str], Fit | None] = {}
@@ -83,13 +89,22 @@ class Search:
         small, large, n = self.small[name], self.large[name], len(self.points)
         if n <= SEARCH_ROWS:
             return small, *em.climb(small, sums, _FINE, _FINE_CYCLES)
+        target, tolerance = self._target(small.shape, sums.shape[1]), _LARGE_TOLERANCE / n
         sums = em.climb(large, large.step(sums, small)[0], _ROUGH, 2)[0][:1]
-        sums, likelihoods = em.climb(large, sums, _LARGE_TOLERANCE / len(large), _FINE_CYCLES)
-        if n <= POLISH_ROWS or not len(sums):
+        if n <= POLISH_ROWS:
+            return large, *em.climb(large, sums, tolerance, _FINE_CYCLES, target)
+        sums, likelihoods = em.climb(large, sums, _ROUGH / 10, _FINE_CYCLES)
+        if not len(sums):
             return large, sums, likelihoods
         whole = em.Sample(self.points, name)
         cycles = max(_FEWEST_CYCLES, _CYCLES_TIMES_ROWS // n)
-        return whole, *em.climb(whole, whole.step(sums, large)[0], _LARGE_TOLERANCE / n, cycles)
+        return whole, *em.climb(whole, whole.step(sums, large)[0], tolerance, cycles, target)
+
+    def _target(self, shape: Shape, k: int) -> float:
+        """The mean log-likelihood that k components need to equal the best BIC so far."""
+        rivals = [fit for fit in self.fits.values() if fit and (k != self.wanted or fit.k == k)]
+        n, best = len(self.points), min((fit.bic for fit in rivals), default=np.inf)
+        return (shape.parameters(k) * np.log(n) - best) / (2 * n)
 
 
 def single_bic(points: np.ndarray) -> float:
@@ -104,7 +119,7 @@ def single_bic(points: np.ndarray) -> float:
 
 def against_clouds(points: np.ndarray, fit: Fit, seed: int, gap: bool) -> cloud.Comparison:
     """Compare the gain in log-likelihood over one component of the same shape."""
-    rng, k, points = np.random.default_rng(seed), len(fit.sums), points[:CLOUD_ROWS]
+    rng, k, points = np.random.default_rng(seed), fit.k, points[:CLOUD_ROWS]
     # The data keep their best fit as a start. In a small table that is an advantage, which more
     # starts for the clouds make up for. Ratings have so many false peaks that nothing would.
     count = 2 * (_STARTS_TIMES_ROWS // (4 * len(points))) - _FEWEST_CLOUD_STARTS
