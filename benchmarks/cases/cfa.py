@@ -1,8 +1,4 @@
-"""Confirmatory factors of a questionnaire.
-
-Ours always finds robust statistics, standardised estimates and modification indices. R is asked
-for them on complete rows, and only for the fit on incomplete ones.
-"""
+"""Confirmatory factors, with robust tests, standardised estimates and modification indices."""
 
 import pandas as pd
 
@@ -10,9 +6,8 @@ from benchmarks.cases import Case
 from benchmarks.cases.efa import questionnaire, with_gaps
 from manyvars.methods import cfa
 
-_COMPLETE = """fit <- lavaan::cfa("{}", d, std.lv = TRUE, estimator = "MLR")
+_R = """fit <- lavaan::cfa("{}", d, std.lv = TRUE, estimator = "MLR", missing = "{}")
 lavaan::fitMeasures(fit); lavaan::standardizedSolution(fit); lavaan::modindices(fit)"""
-_INCOMPLETE = 'lavaan::cfa("{}", d, std.lv = TRUE, missing = "ml")'
 
 
 def _case(rows: int, traits: int = 5, missing: float = 0) -> Case:
@@ -22,14 +17,14 @@ def _case(rows: int, traits: int = 5, missing: float = 0) -> Case:
     def data() -> pd.DataFrame:
         return with_gaps(questionnaire(rows, traits), missing)
 
-    gaps = f"{missing:.1%} missing" if missing else "with robust tests"
+    gaps = f"{missing:.1%} missing" if missing else "complete"
     return Case(
         name=f"Confirmatory factors, {rows:,} x {5 * traits}, {gaps}",
         data=data,
         ours=lambda x: cfa.fit(x, scales=scales, impute=missing > 0),
         plain=None,
-        r=(_INCOMPLETE if missing else _COMPLETE).format(model),
+        r=_R.format(model, "ml" if missing else "listwise"),
     )
 
 
-CASES = [_case(43_000), _case(900, 9), _case(2800, missing=0.007), _case(2000, missing=0.05)]
+CASES = [_case(43_000), _case(900, 9), _case(2800, missing=0.007), _case(1100, 4, missing=0.05)]

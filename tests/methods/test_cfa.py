@@ -92,7 +92,7 @@ def test_fit_and_omega_agree_with_lavaan(case):
     assert_close(model.reliability["omega"], theirs.filter(like="omega"), 1e-4)
 
 
-@pytest.mark.parametrize("case", ["bfi", "democracy"])
+@pytest.mark.parametrize("case", CASES)
 def test_robust_indices_agree_with_lavaan(case):
     names = ["cfi", "tli", "rmsea", "rmsea_low", "rmsea_high"]
     theirs = r_fit(f"cfa-{case}")[[f"{LAVAAN[name]}.robust" for name in names]]

@@ -45,12 +45,12 @@ def section(
         yield Text("No row was partly filled, so ", Setting("impute", True), " changed nothing.")
         return
     complete = len(sample.rows.dropna())
-    lacking = 1 - np.diag(sample.estimate.together).mean() / sample.n
     yield Text(f"""
         The results above use all {sample.n:,} rows that have any value, of which
-        {sample.n - complete:,} are incomplete; {lacking:.1%} of the values are missing. Each row
-        contributes the values that it has. This is right if, among rows that are alike in their
-        recorded values, the missing values are like the recorded ones. The data cannot show that.
+        {sample.n - complete:,} are incomplete; {sample.missing:.1%} of the values are missing.
+        Each row contributes the values that it has. This is right if, among rows that are alike in
+        their recorded values, the missing values are like the recorded ones. The data cannot show
+        that.
     """)
     if model.complete_cases is None:
         yield Text(f"The same model could not be fitted to the {count(complete, 'complete row')}.")

@@ -45,3 +45,7 @@ YUAN = Reference(
     "Yuan, K.-H., & Bentler, P. M. (2000). Three likelihood-based methods for mean and covariance "
     "structure analysis with nonnormal missing data. *Sociological Methodology*, 30, 165–200."
 )
+ZHANG = Reference(
+    "Zhang, X., & Savalei, V. (2023). New computations for RMSEA and CFI following FIML and TS "
+    "estimation with missing data. *Psychological Methods*, 28, 263–283."
+)

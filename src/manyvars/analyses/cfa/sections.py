@@ -26,6 +26,10 @@ _MOST_DRAWN = 8  # factors in a path diagram
 _HALF = 0.5  # of its items' variance, which a factor is often asked to explain
 _HEADERS = {"error": "*SE*", "conf_low": "95% from", "conf_high": "to", "p_value": "*p*"}
 _FORMATS: dict = {"error": 3, "conf_low": 2, "conf_high": 2, "p_value": "p"}
+_ADJUSTED = {  # by whether any value is missing
+    False: ("by its scaling factor (Brosseau-Liard & Savalei, 2014)", sources.BROSSEAU_LIARD),
+    True: ("for missing values and nonnormality (Zhang & Savalei, 2023)", sources.ZHANG),
+}
 
 
 def fit(table: reading.Table, settings: Settings) -> Confirmatory:
@@ -175,11 +179,12 @@ def methods(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
         fixed at 1. Unique parts were uncorrelated{f", except {freed}" if freed else ""}.
     """
     if model.needs_robust:
-        text += """
+        adjusted, source = _ADJUSTED[model.sample.incomplete]
+        text += f"""
         We used sandwich standard errors, the scaled test of Yuan and Bentler (2000), and indices
-        adjusted by its scaling factor (Brosseau-Liard & Savalei, 2014).
+        adjusted {adjusted}.
         """
-        yield from (sources.YUAN, sources.BROSSEAU_LIARD)
+        yield from (sources.YUAN, source)
     if model.indices.test.df:
         text += f"""
         We took a CFI from {GOOD_CFI}, an RMSEA up to {GOOD_RMSEA} and an SRMR up to {GOOD_SRMR} as

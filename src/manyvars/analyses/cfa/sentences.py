@@ -6,6 +6,7 @@ from manyvars import reading
 from manyvars.analyses._factors.goodness import tested, weighed
 from manyvars.analyses._factors.wording import between, labels, span
 from manyvars.analyses.wording import listing, literal, p_value
+from manyvars.methods._factors.indices import LEVEL
 from manyvars.methods.cfa import Confirmatory
 
 
@@ -18,9 +19,12 @@ def normality(model: Confirmatory) -> str:
     z, p = model.kurtosis[["statistic", "p_value"]]
     rows = " in the complete rows" * model.sample.incomplete
     test = f"Mardia's test of kurtosis{rows}, *z* = {z:.2f}, {p_value(p)}"
-    if model.needs_robust:
+    if p < LEVEL:
         return f"The items were not jointly normal ({test}), so we report robust statistics."
-    return f"The kurtosis was compatible with normality ({test}), so we report ordinary statistics."
+    use = "so we report ordinary statistics"
+    if model.needs_robust:
+        use = "but missing values flatter the ordinary indices, so we report robust statistics"
+    return f"The kurtosis was compatible with normality ({test}), {use}."
 
 
 def fit(model: Confirmatory) -> str:

@@ -91,6 +91,11 @@ def fit(model: FactorModel, table: reading.Table) -> str:
             f"error of approximation (RMSEA) was {model.rmsea:.3f} (90% CI {low:.3f} to "
             f"{high:.3f}), conventionally a {grade(model.rmsea)} fit."
         )
+        if (complete := grade(model.complete_rmsea)) != grade(model.rmsea):
+            text += (
+                " Missing values lower it, however: complete rows would give about "
+                f"{model.complete_rmsea:.3f}, a {complete} fit."
+            )
         if not np.isnan(model.tli):
             text += f" The Tucker-Lewis index (TLI) was {model.tli:.3f}"
             text += f", under the usual {FAIR_CFI:.2f}." if round(model.tli, 3) < FAIR_CFI else "."
@@ -116,7 +121,7 @@ def advice(model: FactorModel, table: reading.Table) -> str:
             " By convention an RMSEA up to 0.05 is close and up to 0.08 fair, and a TLI from 0.90 "
             "is acceptable and from 0.95 good."
         )
-        poor = grade(model.rmsea) == "poor"
+        poor = grade(model.complete_rmsea) == "poor"
         text += f" {weighed(model.test, poor, model.rmsea_interval[1])}"
         if model.extraction != "ml":
             text += " The test is meant for maximum likelihood, and is a little harsh on this fit."

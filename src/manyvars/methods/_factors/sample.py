@@ -94,9 +94,20 @@ class Sample:
         return self.estimate.flags if self.estimate else []
 
     @cached_property
+    def counts(self) -> np.ndarray:
+        """The number of values in each column."""
+        if self.estimate is None:
+            return np.full(len(self.columns), self.n)
+        return np.diag(self.estimate.together)
+
+    @property
+    def missing(self) -> float:
+        """The share of the values that the rows used lack."""
+        return float(1 - self.counts.mean() / self.n)
+
+    @property
     def incomplete(self) -> bool:
-        """Whether any row that is used lacks a value."""
-        return bool(self.estimate and (self.estimate.together < self.n).any(axis=None))
+        return self.missing > 0
 
     @property
     def units(self) -> np.ndarray:
@@ -126,12 +137,12 @@ class Sample:
         return (self.patterns.expect(mean, covariances).deviance - self.least_deviance) / self.n
 
     @cached_property
-    def baseline_misfit(self) -> float:
-        """The misfit of the best model in which nothing is correlated."""
+    def baseline(self) -> tuple[np.ndarray, np.ndarray]:
+        """The standardised means and covariances of the best model with nothing correlated."""
         if self.rows is None or not self.incomplete:
-            return float(-np.linalg.slogdet(self.correlations)[1])
+            return np.zeros(len(self.columns)), np.eye(len(self.columns))
         means, sds = observed_moments(self.rows)
-        return self.misfit((means - self.means) / self.units, np.diag((sds / self.units) ** 2))
+        return (means - self.means) / self.units, np.diag((sds / self.units) ** 2)
 
     def parallel(self, eigenvalues: np.ndarray, seed: int) -> parallel.Parallel:
         """Compare the eigenvalues of the correlations with those of noise."""

@@ -63,7 +63,7 @@ class Likelihood:
         if not self.sample.incomplete:
             return self.complete_curvature(theta)
         at, pull = self._at(theta).matrices, self._at(theta).pull
-        along = block_diag(self.structure.directions(at).entries(), np.eye(len(pull)))
+        along = self.structure.directions(at).with_means()
         straight = along.T @ information.observed(self.sample.patterns, at.mean, at.implied) @ along
         return straight + np.pad(self.structure.bending(at, pull), (0, len(pull)))
 

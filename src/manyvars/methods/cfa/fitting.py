@@ -16,6 +16,7 @@ from manyvars.methods._shared.checks import require_names
 from manyvars.methods._shared.wording import some
 from manyvars.methods.cfa import flags, inference, measures
 from manyvars.methods.cfa.estimation import MOST_STEPS, Likelihood
+from manyvars.methods.cfa.measures import Misfit
 from manyvars.methods.cfa.model import Confirmatory
 from manyvars.methods.cfa.structure import Structure
 from manyvars.methods.model import SEED
@@ -114,20 +115,21 @@ def _fit(sample: Sample, scales: dict[str, list[Hashable]], correlate: Pairs) ->
         usual = inverse / sample.n if sample.incomplete else covariances[0]
         covariances = [usual, robust.covariances]
 
-    units = sample.units
     fixed = _labels(structure.fixed(), sample.columns, list(scales))
     modifications = fixed.join(inference.modification_indices(likelihood, theta)).dropna()
-    cells = np.diag(sample.estimate.together) if sample.estimate else np.full(len(units), sample.n)
+    deviance = sample.least_deviance + statistic + 2 * sample.counts @ np.log(sample.units)
     model = Confirmatory(
         sample=sample,
         scales=scales,
         matrices=at,
-        parameters=labels.join(inference.estimates(structure, theta, units, covariances)),
-        indices=measures.measure(sample, statistic, structure.df),
+        parameters=labels.join(inference.estimates(structure, theta, sample.units, covariances)),
+        indices=measures.measure(
+            sample.n, Misfit(statistic, structure.df), measures.baseline(sample)
+        ),
         robust=robust.indices if robust else None,
         kurtosis=robust.kurtosis if robust else None,
         srmr=measures.srmr(sample, at),
-        log_likelihood=float(-(sample.least_deviance + statistic) / 2 - cells @ np.log(units)),
+        log_likelihood=float(-deviance / 2),
         modifications=modifications.sort_values("index", ascending=False, ignore_index=True),
     )
     return replace(model, flags=[*sample.flags, *flags.of_model(model)])

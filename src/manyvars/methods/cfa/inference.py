@@ -1,15 +1,17 @@
 """Standard errors, the robust test, and what freeing one more parameter would gain."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from manyvars.methods._factors.sample import Sample
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.cfa import information, measures
 from manyvars.methods.cfa.estimation import Likelihood
-from manyvars.methods.cfa.measures import Indices
-from manyvars.methods.cfa.structure import Structure
+from manyvars.methods.cfa.measures import Indices, Misfit
+from manyvars.methods.cfa.structure import Directions, Matrices, Structure
 
 _UNIDENTIFIED = 1e-8  # the share of a parameter's information that the others leave to it
 _CANDIDATES = 128  # fixed parameters tested at a time
@@ -31,13 +33,40 @@ def robust(
     at = structure.unpack(theta)
     patterns = sample.patterns if sample.incomplete else sample.row_patterns()
     ratio = inverse @ information.score_variance(patterns, at, structure.directions(at))
-    whole, p = information.saturated_trace(patterns, sample.correlations.to_numpy()), len(at.mean)
-    scaling = (whole - np.trace(ratio)) / structure.df if structure.df else 0
-    scaled = None
-    if scaling > 0:
-        baseline = (whole - measures.baseline_trace(sample.rows)) / (p * (p - 1) / 2)
-        scaled = measures.measure(sample, statistic, structure.df, scaling, baseline)
-    return Robust(ratio @ inverse / sample.n, scaled, measures.kurtosis(patterns))
+    covariances, kurtosis = ratio @ inverse / sample.n, measures.kurtosis(patterns)
+    if not structure.df:
+        return Robust(covariances, None, kurtosis)
+    r, null = sample.correlations.to_numpy(), measures.baseline(sample)
+    saturated = information.Saturated.of(patterns, r) if sample.incomplete else None
+    whole = saturated.trace if saturated else information.complete_trace(patterns, r)
+    model = Misfit(statistic, structure.df, (whole - np.trace(ratio)) / structure.df)
+    null = null._replace(scaling=(whole - measures.baseline_trace(sample.rows)) / null.df)
+    graded = _as_if_complete(likelihood, at, saturated, null.df) if saturated else (model, null)
+    if min(model.scaling, graded[0].scaling) <= 0:
+        return Robust(covariances, None, kurtosis)
+    indices = measures.measure(sample.n, *graded)
+    indices = replace(indices, test=model.test, baseline=null.test, scaling=float(model.scaling))
+    return Robust(covariances, indices, kurtosis)
+
+
+def _as_if_complete(
+    likelihood: Likelihood, at: Matrices, saturated: information.Saturated, null_df: int
+) -> tuple[Misfit, Misfit]:
+    """The misfit that complete rows would show, of the model and of the baseline.
+
+    Missing values hide misfit from the likelihood, and so would flatter the CFI and the RMSEA.
+    """
+    sample, structure = likelihood.sample, likelihood.structure
+    complete = Sample(sample.n, sample.columns, sample.root)
+
+    def misfit(mean: np.ndarray, implied: np.ndarray, free: Directions, df: int) -> Misfit:
+        return Misfit(sample.n * complete.misfit(mean, implied), df, saturated.chance(free) / df)
+
+    variances = Directions(*[np.eye(len(at.mean))] * 2)
+    return (
+        misfit(at.mean, at.implied, structure.directions(at), structure.df),
+        misfit(*sample.baseline, variances, null_df),
+    )
 
 
 def estimates(

@@ -6,8 +6,10 @@ With missing values K differs by pattern, so the products of K and W are summed 
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from manyvars.methods._factors.patterns import Patterns
 from manyvars.methods.cfa.structure import Directions, Matrices
@@ -65,25 +67,53 @@ def score_variance(patterns: Patterns, at: Matrices, directions: Directions) -> 
     return np.asarray(total) / patterns.n
 
 
-def saturated_trace(patterns: Patterns, r: np.ndarray) -> float:
-    """The trace of the saturated model's score variance over its information.
+def complete_trace(patterns: Patterns, r: np.ndarray) -> float:
+    """The trace of the saturated model's score variance over its information, for complete rows.
 
     For normal rows it is about the number of parameters, and heavy tails make it larger.
     """
     p = len(r)
     cases = patterns.cases(np.zeros(p), r)
-    if not patterns.incomplete:
-        fourth = sum(np.sum(np.vecdot(pulls @ r, pulls) ** 2) for pulls, _, _ in cases)
-        return float(p + (fourth / patterns.n - p) / 2)
-    i, j = np.triu_indices(p)
-    variance = np.zeros((len(i) + p,) * 2)
-    for pulls, precisions, counts in cases:
-        usual = precisions[:, i, j].T.repeat(counts, axis=1)
-        by_column = np.ascontiguousarray(pulls.T)
-        scores = np.r_[by_column[i] * by_column[j] - usual, by_column]
-        variance += scores @ scores.T
-    information = observed(patterns, np.zeros(p), r)
-    return float(np.trace(np.linalg.solve(information, variance))) / patterns.n
+    fourth = sum(np.sum(np.vecdot(pulls @ r, pulls) ** 2) for pulls, _, _ in cases)
+    return float(p + (fourth / patterns.n - p) / 2)
+
+
+@dataclass(frozen=True)
+class Saturated:
+    """The saturated model of incomplete rows, with parameters as in `observed`."""
+
+    information: np.ndarray
+    complete: np.ndarray  # the information that complete rows would have
+    sandwich: np.ndarray  # the covariances of the estimates, times n
+    trace: float  # as in `complete_trace`
+
+    @classmethod
+    def of(cls, patterns: Patterns, r: np.ndarray) -> "Saturated":
+        p, k = len(r), np.linalg.inv(r)
+        i, j = np.triu_indices(p)
+        variance = np.zeros((len(i) + p,) * 2)
+        for pulls, precisions, counts in patterns.cases(np.zeros(p), r):
+            usual = precisions[:, i, j].T.repeat(counts, axis=1)
+            by_column = np.ascontiguousarray(pulls.T)
+            scores = np.r_[by_column[i] * by_column[j] - usual, by_column]
+            variance += scores @ scores.T
+        information = observed(patterns, np.zeros(p), r)
+        inverse = np.linalg.inv(information)
+        ratio = inverse @ variance / patterns.n
+        complete = block_diag(_paired(np.outer(k[i, j], k[i, j] / 2), p), k)
+        return cls(information, complete, ratio @ inverse, float(np.trace(ratio)))
+
+    def chance(self, directions: Directions) -> float:
+        """A true model's mean chi-square, if the saturated estimates pass for complete rows'.
+
+        The model is free in these directions and in the means (Zhang and Savalei, 2023).
+        """
+        along = directions.with_means()
+        weighted = along.T @ self.information
+        fitted = np.linalg.solve(weighted @ along, weighted)  # the model's part of any deviation
+        residual = self.sandwich - along @ (fitted @ self.sandwich)
+        residual -= residual @ fitted.T @ along.T
+        return float(np.vdot(self.complete, residual))
 
 
 def _places(p: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """How well a confirmatory model fits, plainly and allowing for items that are not normal."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -51,22 +52,38 @@ class Indices:
         return self.test._asdict() | {name: getattr(self, name) for name in names}
 
 
-def measure(
-    sample: Sample, statistic: float, df: int, scaling: float = 1, baseline_scaling: float = 1
-) -> Indices:
+class Misfit(NamedTuple):
+    """A likelihood-ratio statistic."""
+
+    statistic: float
+    df: int
+    scaling: float = 1  # its mean per degree of freedom, if the model is true
+
+    @property
+    def excess(self) -> float:
+        return self.statistic - self.scaling * self.df if self.df else 0
+
+    @property
+    def test(self) -> ChiSquare:
+        return indices.chi_square(self.statistic / self.scaling, self.df)
+
+
+def baseline(sample: Sample) -> Misfit:
+    """The misfit of the model in which nothing is correlated."""
+    p = len(sample.columns)
+    return Misfit(sample.n * sample.misfit(*sample.baseline), p * (p - 1) // 2)
+
+
+def measure(n: int, model: Misfit, null: Misfit) -> Indices:
     """Find the indices. With scaling factors, they are the robust ones of Brosseau-Liard et al."""
-    n, p = sample.n, len(sample.columns)
-    null, null_df = n * sample.baseline_misfit, p * (p - 1) // 2
-    excess = max(statistic - scaling * df, 0) if df else 0
-    null_excess = null - baseline_scaling * null_df
-    test = indices.chi_square(statistic / scaling, df)
+    test, df, scaling = model.test, model.df, model.scaling
     low, high = indices.rmsea_interval(test, n / scaling)
     return Indices(
         test=test,
-        baseline=indices.chi_square(null / baseline_scaling, null_df),
+        baseline=null.test,
         scaling=float(scaling),
-        cfi=float(1 - excess / max(excess, null_excess)) if excess else 1.0,
-        tli=indices.tli(statistic - (scaling - 1) * df, df, null_excess + null_df, null_df),
+        cfi=float(1 - model.excess / max(model.excess, null.excess)) if model.excess > 0 else 1.0,
+        tli=indices.tli(model.excess + df, df, null.excess + null.df, null.df),
         rmsea=indices.rmsea(test, n / scaling),
         rmsea_low=low,
         rmsea_high=high,
@@ -85,7 +102,7 @@ def grades(fit: Indices, srmr: float) -> dict[str, tuple[str, float]]:
 
 
 def baseline_trace(rows: pd.DataFrame) -> float:
-    """What `information.saturated_trace` is for the model in which nothing is correlated."""
+    """What `information.complete_trace` is for the model in which nothing is correlated."""
     total = 0.0
     for columns in column_blocks(rows):
         squares = (columns - np.nanmean(columns, axis=1, keepdims=True)) ** 2

@@ -33,7 +33,8 @@ class Confirmatory(SampleModel):
     indices : Indices
         The chi-square test, CFI, TLI and RMSEA.
     robust : Indices or None
-        The same, allowing for items that are not normal, as lavaan's estimator MLR does.
+        The same, allowing for items that are not normal and for missing values, as lavaan's
+        estimator MLR does.
     kurtosis : Series or None
         Mardia's test, on the complete rows.
     srmr : float
@@ -57,9 +58,9 @@ class Confirmatory(SampleModel):
 
     @property
     def needs_robust(self) -> bool:
-        """Whether the rows are known, and their kurtosis is untested or not normal at 5%."""
+        """Whether there are rows that lack values, or whose kurtosis is untested or not normal."""
         doubted = self.kurtosis is None or self.kurtosis["p_value"] < LEVEL
-        return self.sample.rows is not None and bool(doubted)
+        return self.sample.rows is not None and bool(doubted or self.sample.incomplete)
 
     @property
     def preferred(self) -> Indices:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import block_diag
 
 _START_UNIQUENESS = 0.2  # the least
 _START_SHRINK = 0.8  # a component's loadings overstate a factor's
@@ -26,6 +27,10 @@ class Directions(NamedTuple):
         """Each as a column of weights on the upper triangle, where a variance counts double."""
         i, j = np.triu_indices(len(self.x))
         return (self.x[i] * self.y[j] + self.x[j] * self.y[i]) / (1 + (i == j))[:, None]
+
+    def with_means(self) -> np.ndarray:
+        """`entries`, and then a row and a column for each mean."""
+        return block_diag(self.entries(), np.eye(len(self.x)))
 
 
 class Matrices(NamedTuple):

@@ -155,7 +155,7 @@ def _fit(
         uniquenesses=pd.Series(optimum.uniquenesses, r.index, name="uniqueness"),
         factor_correlations=factor_correlations,
         test=adequacy.enough(misfit, n, p, k),
-        sphericity=adequacy.enough(factored.baseline_misfit, n, p, 0),
+        sphericity=adequacy.enough(factored.misfit(*factored.baseline), n, p, 0),
         kmo=kmo,
         item_kmo=item_kmo,
         reliability=reliability.by_factor(sample.covariances, loadings),

@@ -126,6 +126,13 @@ def _adequacy(model: FactorModel) -> Iterator[Flag]:
             " Polychoric correlations tend to inflate the RMSEA, so weigh the residuals too."
             * model.ordinal,
         )
+    elif model.test.p_value < indices.LEVEL and indices.grade(model.complete_rmsea) == "poor":
+        yield Flag(
+            "poor_fit",
+            f"The RMSEA is only {model.rmsea:.3f}, but missing values hide misfit. Complete rows "
+            f"would give about {model.complete_rmsea:.3f}, over the conventional "
+            f"{indices.FAIR_RMSEA}.",
+        )
 
 
 def _structure(model: FactorModel) -> Iterator[Flag]:

@@ -134,6 +134,14 @@ class FactorModel(SampleModel):
         return indices.rmsea_interval(self.test, self.n - 1)
 
     @property
+    def complete_rmsea(self) -> float:
+        """Roughly the RMSEA that complete rows would give, since missing values hide misfit.
+
+        A pair of values is seen in a share (1 - missing)² of the rows, and so is its misfit.
+        """
+        return self.rmsea / (1 - self.sample.missing)
+
+    @property
     def tli(self) -> float:
         """The Tucker-Lewis index: 0 for no correlations explained, and about 1 for all of them."""
         ours, theirs = (multiplier(self.n, len(self.loadings), k) for k in (self.factors, 0))
