@@ -90,3 +90,13 @@ def test_the_cure_for_a_rare_row_takes_that_row_off_the_map(from_cases):
     flag = next(flag for flag in manyvars.analyse("ca", data).flags if "the row 'it" in flag)
     cured = manyvars.analyse("ca", data, **{one.name: one.value for one in flag.settings})
     assert cured.model.counts.shape == (2, 3)
+
+
+def test_the_totals_of_a_table_in_long_form_count_no_case_twice():
+    table = datasets.caithness()
+    table.loc["Total"] = table.sum()
+    cells = table.stack().rename("Freq").reset_index()
+    options = {"counts": "Freq", "supplementary": "again"}
+    report = manyvars.analyse("ca", cells.assign(again=cells["hair"]), **options)
+    assert_close(report.tables["supplementary"][PLANE], report.model.columns.coordinates[PLANE])
+    assert "total_category" in [flag.code for flag in manyvars.analyse("mca", cells).flags]

@@ -25,10 +25,14 @@ ROSTER = "Student;ID;Section\n    Points Possible;;\n" + "".join(
     f"Åsa {name};{id};=A1\n" for name, id in zip(NAMES, IDS, strict=True)
 )
 HOMEWORK = """\
+%matplotlib inline
+import matplotlib.pyplot as plt
 import pandas as pd
 from manyvars.homework import ask, hand_out, scheme, solution
 
 data = hand_out(pd.read_csv("plants.csv").sample(20, random_state=seed))
+plt.figure(figsize=(1, 1))
+plt.show()
 ask(1, "Mean", "The mean height, $x_1 < x_2$?")
 solution(1, data["height"].mean(), {"That is the sum.": data["height"].sum()})
 ask(2, "Range", "The least and the greatest?", marks=2)

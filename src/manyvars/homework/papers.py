@@ -15,6 +15,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+import matplotlib
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from nbformat import NotebookNode
@@ -82,6 +83,7 @@ def draw(homework: Path, seed: int) -> Paper:
     opening, parts = [], []
     with chdir(homework.parent), warnings.catch_warnings():
         warnings.simplefilter("default")
+        warnings.filterwarnings("ignore", ".* is non-interactive")  # from `plt.show()`
         for count, cell in enumerate(notebook.cells, start=1):
             if cell.cell_type == "code" and not notebooks.tagged(cell, "install"):
                 cell.outputs = _run(cell.source, f"{homework.name}, cell {count}")
@@ -152,6 +154,8 @@ def _shell() -> InteractiveShell:
         config=Config(HistoryManager={"enabled": False}), cache_size=0
     )
     sys.modules["__main__"] = main  # the shell puts its own there
+    matplotlib.use("agg")  # figures go into the notebook, and never to a window
+    shell.register_magic_function(lambda _: None, magic_name="matplotlib")
     return shell
 
 
@@ -159,7 +163,8 @@ def _shell() -> InteractiveShell:
 def _compiled(source: str) -> list[CodeType]:
     """A cell's code. As in a notebook, it may use magics, and shows its last expression."""
     body = ast.parse(_shell().transform_cell(source)).body
-    last = [body.pop()] if body and isinstance(body[-1], ast.Expr) else []
+    is_shown = body and isinstance(body[-1], ast.Expr) and not source.rstrip().endswith(";")
+    last = [body.pop()] if is_shown else []
     return [
         compile(ast.Module(body, []), "<cell>", "exec"),
         compile(ast.Interactive(last), "<cell>", "single"),

@@ -1,6 +1,7 @@
 """What simple and multiple correspondence analysis share."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ ZERO = 1e-10  # eigenvalues lie between 0 and 1, and one below this is rounding 
 RARE = 0.05  # as a share of the cases
 RARE_PART = 50  # per cent of a dimension's inertia, beyond which rare categories have made it
 LEVEL = 0.05  # of the tests of independence
+TOTAL = re.compile(r"\b(totals?|sum)\b|^\W*all\b", re.IGNORECASE)  # a label that may name one
 _MOST_NUMBERS = 12  # whole numbers with no more values than this are taken as categories
 _TIE = 0.02  # eigenvalues closer than this share of the larger are as good as equal at any n
 
@@ -92,6 +94,11 @@ def positions(column: pd.Series, levels: pd.Index) -> np.ndarray:
             columns=[column.name],
         )
     return places[codes]
+
+
+def excluding(column: Hashable, levels: list) -> Setting:
+    """The filter that leaves out the cases in these categories."""
+    return Setting("where", f"`{column}` not in {levels}")
 
 
 def ties(eigenvalues: pd.Series, errors: pd.Series) -> Iterator[Flag]:

@@ -1,6 +1,7 @@
 """Rows, columns and descriptions that are placed on the map without shaping it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,13 @@ def supplementary(model: TwoWay, table: reading.Table) -> Iterator[Block]:
     """Place counts and categories as points, and correlate other numbers with the dimensions."""
     if not supplementary_names(table):
         return
+    if model.from_cases:  # a published table's totals may be among the cases, but not on the map
+        first, second = (
+            table.x[axis.name].astype("category").cat.rename_categories(str).isin(axis)
+            for axis in model.counts.axes
+        )
+        inside = (first & second).to_numpy()
+        table = replace(table, x=table.x[inside], supplementary=table.supplementary[inside])
     extra = table.supplementary if model.from_cases else table.supplementary.loc[model.counts.index]
     numbers = [name for name, column in extra.items() if is_number(column)]
     counts = [] if model.from_cases else [name for name in numbers if _is_count(extra[name])]

@@ -1,6 +1,5 @@
 """From a table of counts, or two columns of categories, to its map."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +10,7 @@ from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.methods._correspondence import (
     MOST_CATEGORIES,
+    TOTAL,
     ZERO,
     as_categories,
     dimension_names,
@@ -28,7 +28,6 @@ from manyvars.methods.signs import signs
 
 _TABLES = 1999  # random tables for a simulated p-value
 _MOST_SIMULATED = 2500  # cells; a larger table has too many for the sparse ones to matter much
-_TOTAL = re.compile(r"\b(totals?|sum)\b|^\W*all\b", re.IGNORECASE)
 _ROUNDED = 0.01  # how far a labelled total may miss the sum of the others, relatively
 _LONG_ODDS = 1000  # against a row's being that sum by chance, for a total with another label
 
@@ -155,7 +154,7 @@ def _is_total(values: np.ndarray, row: np.intp, labels: pd.Index) -> bool:
     """Whether a row is the sum of the others: by its label, or too exactly for chance."""
     own = values[row]
     others = values.sum(axis=0) - own
-    if _TOTAL.search(str(labels[row])):
+    if TOTAL.search(str(labels[row])):
         return bool(own.any()) and np.allclose(own, others, _ROUNDED)
     # Two counts of about k are equal by chance less than once in √k times.
     return np.allclose(own, others, ZERO) and np.log1p(own).sum() / 2 > np.log(_LONG_ODDS)

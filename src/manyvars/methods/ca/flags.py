@@ -6,7 +6,15 @@ import numpy as np
 import pandas as pd
 
 from manyvars.messages import Flag, Setting
-from manyvars.methods._correspondence import LEVEL, RARE, RARE_PART, curvature, horseshoe, ties
+from manyvars.methods._correspondence import (
+    LEVEL,
+    RARE,
+    RARE_PART,
+    curvature,
+    excluding,
+    horseshoe,
+    ties,
+)
 from manyvars.methods._shared.wording import some
 from manyvars.methods.ca.model import TwoWay
 
@@ -117,7 +125,7 @@ def _rare(model: TwoWay) -> Iterator[Flag]:
 def _without(model: TwoWay, side: str, names: pd.Index) -> Setting:
     """The setting that keeps these rows or columns from shaping the map."""
     if model.from_cases:
-        return Setting("where", f"`{names.name}` not in {names.tolist()}")
+        return excluding(names.name, names.tolist())
     # A name on both sides of a table would be taken for the column's.
     is_ambiguous = side == "row" and names.astype(str).isin(model.counts.columns.astype(str)).any()
     return Setting("drop_rows" if is_ambiguous else "supplementary", names.tolist())

@@ -6,7 +6,16 @@ import numpy as np
 import pandas as pd
 
 from manyvars.messages import Flag
-from manyvars.methods._correspondence import LEVEL, RARE, RARE_PART, curvature, horseshoe, ties
+from manyvars.methods._correspondence import (
+    LEVEL,
+    RARE,
+    RARE_PART,
+    TOTAL,
+    curvature,
+    excluding,
+    horseshoe,
+    ties,
+)
 from manyvars.methods._shared.wording import some
 from manyvars.methods.contingency import crossed
 from manyvars.methods.mca.model import Correspondence
@@ -18,10 +27,11 @@ _ARCH_POINTS = 15  # fewer categories fit a parabola that well by chance
 
 
 def flags(model: Correspondence, burt: np.ndarray) -> list[Flag]:
-    """Flag rare categories, repeated or dominant columns, chance, ties and an arch."""
+    """Flag totals, rare categories, repeated or dominant columns, chance, ties and an arch."""
     counts, sizes, n = model.counts, model.sizes, len(model.individuals)
     rare = counts[counts < RARE * n].sort_values(kind="stable")
     return [
+        *_totals(counts[2 * counts == n], sizes),
         *_rare(rare, model.contributions.iloc[:, :2]),
         *_few_rows(len(counts), n),
         *_nested(burt, sizes),
@@ -30,6 +40,20 @@ def flags(model: Correspondence, burt: np.ndarray) -> list[Flag]:
         *ties(model.eigenvalues, np.sqrt(2 / n) * model.eigenvalues),
         *_arch(model),
     ]
+
+
+def _totals(halves: pd.Series, sizes: pd.Series) -> Iterator[Flag]:
+    """Among the categories with just half the cases, find the margins of a published table."""
+    for name, level in halves.index:
+        if TOTAL.search(level) and sizes[name] > 2:
+            yield Flag(
+                "total_category",
+                f"'{level}' of '{name}' has as many cases as the other categories together. If it "
+                "is their total, each case is counted twice and the map is wrong: add ",
+                excluding(name, [level]),
+                ".",
+                columns=[name],
+            )
 
 
 def _rare(rare: pd.Series, contributions: pd.DataFrame) -> Iterator[Flag]:
