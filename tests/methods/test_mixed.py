@@ -307,3 +307,15 @@ def test_data_that_obey_the_model_are_seldom_flagged():
         return SLEEP.assign(Reaction=2 * level + slope * SLEEP["Days"] + rng.normal(size=180))
 
     assert sum(bool(codes(drawn(seed), SLOPES)) for seed in range(40)) <= 4
+
+
+@pytest.mark.parametrize("seed", [3, 4])
+def test_effects_that_dwarf_the_noise_are_found(seed):
+    """In a balanced design, REML is the covariance of the groups' own lines, less their noise."""
+    rng, x = np.random.default_rng(seed), np.c_[np.ones(20), np.linspace(8, 12, 20)]
+    y = x @ (rng.normal(size=(2, 40)) * [[30], [3000]]) + rng.normal(size=(20, 40))
+    lines, squares = np.linalg.lstsq(x, y)[:2]
+    expected = np.cov(lines) - squares.mean() / 18 * np.linalg.inv(x.T @ x)
+    data = pd.DataFrame({"y": y.ravel(), "x": x[:, 1].repeat(40), "g": np.tile(range(40), 20)})
+    model = mixed.fit(data, formula="y ~ x + (x | g)")
+    assert model.random["g"].sds.tolist() == pytest.approx(np.sqrt(np.diag(expected)), rel=1e-3)

@@ -5,7 +5,6 @@ import math
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.linalg import solve_triangular
 
 from manyvars.errors import UserError, suggestion
 from manyvars.methods._shared.columns import column_blocks, covariance_root
@@ -129,7 +128,7 @@ def require_full_rank(
     """
     r = root / np.linalg.norm(root, axis=0)
     for j in np.flatnonzero(np.abs(np.diag(r)) < 1e-7):  # the tolerance of R's lm
-        weights = solve_triangular(r[:j, :j], r[:j, j])
+        weights = np.linalg.solve(r[:j, :j], r[:j, j])
         used = (names if sources is None else sources)[:j][np.abs(weights) > 1e-6].unique()
         own = names[j] if sources is None else sources[j]
         others = some(used.drop(own, errors="ignore")) + ", with its own other levels" * (

@@ -140,7 +140,10 @@ class _Problem:
 
     def maximum(self, reml: bool) -> Maximum:
         effects = [grouping.fitted for grouping in self.groupings]
-        found = maximise(Equations(effects, np.c_[self.basis.q, self.left]), reml)
+        try:
+            found = maximise(Equations(effects, np.c_[self.basis.q, self.left]), reml)
+        except np.linalg.LinAlgError:  # the noise was lost in the rounding of far larger effects
+            raise _no_noise(self.response) from None
         if np.sqrt(found.curvature.point.variance) < _NOISELESS * self.left.std():
             raise _no_noise(self.response)
         return found
@@ -185,8 +188,9 @@ def _checked(response: pd.Series, written: Notation) -> pd.Series:
 
 def _no_noise(response: pd.Series) -> UserError:
     return UserError(
-        f"The model fits '{response.name}' exactly, so there is no noise to estimate. Look for a "
-        "predictor that was computed from the response, or for repeated rows.",
+        f"The model fits '{response.name}' exactly, or so nearly that the noise cannot be "
+        "estimated. Look for a predictor that was computed from the response, or for repeated "
+        "rows.",
         code="exact_fit",
         columns=[response.name],
     )

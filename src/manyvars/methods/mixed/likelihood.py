@@ -13,7 +13,9 @@ _STEP = 1e-5  # for differences of the gradient, relative to the size of θ
 _FLAT = 1e-7  # a curvature below this share of the largest is no curvature
 _CONVERGED = 1e-7  # the fall in deviance that one more Newton step may still promise
 _LARGEST = 1.6e6  # that the search lets an SD be, in residual SDs
-_MOST_ROUNDS = 12
+_REACH = 200  # times its largest SD, that one search may go from its start
+_MUCH = 0.2  # a fall in deviance, for each row
+_MOST_GUESSES, _MOST_ROUNDS = 60, 12
 
 
 class Point:
@@ -108,8 +110,7 @@ def maximise(equations: Equations, reml: bool) -> Maximum:
     θ needs no bounds, since ΛΛ' is a covariance matrix whatever its signs. But a zero SD is then
     always a level point, so where the deviance curves down from it the search starts again.
     """
-    start = np.concatenate([np.eye(len(e.free))[e.free] for e in equations.effects]) / 2
-    point = _descend(Point(equations, start, reml))
+    point = _descend(_first_guess(equations, reml))
     for _ in range(_MOST_ROUNDS):
         curvature = Curvature(point)
         step = -curvature.inverse @ point.gradient
@@ -125,6 +126,31 @@ def maximise(equations: Equations, reml: bool) -> Maximum:
             break
         point = better
     return Maximum(curvature, converged=abs(step @ curvature.point.gradient) < 1e4 * _CONVERGED)
+
+
+def _first_guess(equations: Equations, reml: bool) -> Point:
+    """Take the spread of the predicted effects as θ, again and again while that helps much.
+
+    This is nearly the EM algorithm. It finds the size and the direction of effects that dwarf the
+    noise, where the deviance has narrow valleys in which a search would stall.
+    """
+    layout = equations.effects
+    point = Point(
+        equations, np.concatenate([np.eye(len(e.free))[e.free] for e in layout]) / 2, reml
+    )
+    for _ in range(_MOST_GUESSES):
+        parts = []
+        for e, effects in zip(layout, point.solution.effects(point.residual), strict=True):
+            covariance = effects.T @ effects / e.groups / point.variance * (e.free | e.free.T)
+            noise = np.eye(len(e.free)) * e.groups / equations.rows
+            parts.append(np.linalg.cholesky(covariance + noise)[e.free])
+        if np.abs(theta := np.concatenate(parts)).max() > _LARGEST:
+            break
+        guess = point.at(theta)
+        if point.deviance - guess.deviance < _MUCH * equations.rows:
+            break
+        point = guess
+    return point
 
 
 def _descend(start: Point) -> Point:
@@ -144,7 +170,7 @@ def _descend(start: Point) -> Point:
         best = min(best, point, key=lambda p: p.deviance)
         return point.deviance, point.gradient * noise * np.cosh(position / precision) / precision
 
-    farthest = np.arcsinh(_LARGEST / noise) * precision
+    farthest = np.arcsinh(min(_LARGEST, _REACH * np.abs(start.theta).max()) / noise) * precision
     bounds = Bounds(-farthest, farthest)
     options = {"ftol": 1e-14, "gtol": 1e-4, "maxcor": 40, "maxfun": 2000}
     position = np.arcsinh(start.theta / noise) * precision
