@@ -131,3 +131,9 @@ def test_matched_cases_and_controls_are_told_what_the_model_cannot_give():
     assert {"matched_sets", "case_control"} <= {flag.code for flag in flags}
     flags = report(BACTERIA, formula="y ~ week", clustered_by="ID").flags
     assert not {"matched_sets", "case_control"} & {flag.code for flag in flags}
+
+
+def test_a_step_of_ten_units_is_worded_as_one():
+    found = report(BIRTHWT, formula="low ~ I(lwt / 10)", impute=True)
+    assert "for each extra 10 units of lwt (95% CI" in found.text
+    assert "nothing_to_impute" in [flag.code for flag in found.flags]

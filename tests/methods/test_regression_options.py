@@ -275,6 +275,15 @@ def test_an_uneven_spread_does_not_pass_for_a_curve():
     assert alarms <= 3
 
 
+@pytest.mark.parametrize("options", [{}, {"weights": "w"}, {"clustered_by": "g"}])
+def test_a_curve_that_makes_the_spread_uneven_is_still_found(options):
+    random = np.random.default_rng(1)
+    for x in random.lognormal(sigma=0.7, size=(5, 120)):
+        rows = pd.DataFrame({"x": x, "y": x**2 + random.normal(size=120), "g": np.arange(120) // 3})
+        model = regression.fit(rows.assign(w=rows["g"] % 3 + 1), formula="y ~ x", **options)
+        assert model.columns["curved"].item()
+
+
 def test_imputed_responses_have_no_residuals():
     rows = datasets.airquality()
     model = regression.fit(rows, formula="Ozone ~ Wind + Temp", impute=True, imputations=3)

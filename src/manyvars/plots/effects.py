@@ -67,7 +67,7 @@ def predicted_values(
     if len(keys) == 1:
         _legend(figure, figure.axes, next(iter(keys)), 80, {"loc": "outside upper left"})
     for ax in axes[:, 0]:
-        ax.set_ylabel(marks.wrap([ylabel], 40 if len(panels) == 1 else 30)[0], parse_math=False)
+        ax.set_ylabel(marks.wrap([ylabel], 30)[0], parse_math=False)
     if logarithmic:
         axes[0, 0].set_yscale("log")
         logarithmic_ticks(axes[0, 0].yaxis)

@@ -33,8 +33,8 @@ def first_imputation(model: GeneralisedLinear, what: str) -> str:
     """Say that something comes from one completed table, if the data were imputed."""
     if model.sample.imputations is None:
         return ""
-    recorded = "" if model.sample.responded.all() else ", in the rows with a recorded response"
-    return f"{what} come from the first of the completed tables{recorded}."
+    text = f"{what} come from the first of the completed tables."
+    return text if model.sample.responded.all() else f"{text} An imputed response has no residual."
 
 
 def predictors(model: GeneralisedLinear, terms: Terms, tests: str) -> Iterator[Block]:

@@ -104,6 +104,8 @@ def simple_effects(terms: Terms, contrast: Contrast) -> pd.DataFrame:
             steps = {name: levels[0]}
         elif logged:
             steps = {f"{terms.label(focal)}, per doubling": 2 * base}
+        elif terms.design.is_logarithm(uses[0]):  # the column itself holds logarithms
+            steps = {f"{terms.recorded(uses[0])}, per doubling": base + np.log(2)}
         else:
             steps = {f"{terms.label(focal)}, per unit": base + 1}
         values = chosen_values(terms, moderator)

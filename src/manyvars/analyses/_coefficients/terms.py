@@ -103,6 +103,8 @@ class Terms:
             phrase = f"for each doubling of {literal(self.recorded(variable))}"
         elif variable.name == f"scale({quoted(variable.columns[0])})":
             phrase = f"for each extra standard deviation of {column}"
+        elif variable.divisor:
+            phrase = f"for each extra {variable.divisor:,g} units of {column}"
         else:
             phrase = f"for each extra unit of {subject}"
         return size, phrase + self._condition(variable)

@@ -200,13 +200,16 @@ def checking(model: Logistic, table: reading.Table) -> Iterator[Block]:
     inside = bins["predicted"].between(bins["conf_low"], bins["conf_high"])
     gap = (bins["observed"] - bins["predicted"]).abs().max()
     narrow = " Those intervals ignore the clusters." if model.sample.clusters is not None else ""
+    below = ""
+    if found.cv_auc < 0.5:
+        below = " Cross-validation tends to put a model with no skill below that."
     yield Heading("Checking the model")
     yield Bullets(
         [
             f"""**Ranking.** The area under the ROC curve (AUC) is {wording.area(model, "cv_auc")},
             against {wording.area(model, "auc")} on the model's own rows. It is the chance that a
             random event gets a higher probability than a random other row, and a coin would score
-            0.5.""",
+            0.5.{below}""",
             f"""**Calibration.** In {inside.sum()} of {len(bins)} groups of rows, the mean
             prediction lies within the 95% interval of the observed share. The largest gap is
             {100 * gap:.1f} percentage points.{narrow}""",

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from manyvars.methods._glm.estimates import Estimates, pooled
-from manyvars.methods._glm.fits import Fit
+from manyvars.methods._glm.fits import Fit, left_out
+from manyvars.methods._glm.flags import FEW_CLUSTERS
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.design import Design, Variable, gram
 
@@ -105,43 +106,43 @@ def _steps(fit: Fit, candidates: list[Addition], robust: bool) -> Iterator[_Step
 
 
 def _batch(fit: Fit, batch: list[np.ndarray], robust: bool) -> Iterator[_Step | None]:
-    q, residuals = fit.basis.q, fit.weighted_residuals
-    shared = np.add.reduce(
-        [
-            np.vstack([added[:, rows] for added in batch]) * fit.working[rows] @ q[rows]
-            for rows in blocks(len(q))
-        ]
-    )
+    q = fit.basis.q
+    products = [
+        np.vstack([added[:, rows] for added in batch]) * fit.working[rows] @ q[rows]
+        for rows in blocks(len(q))
+    ]
+    shared = np.sum(products, axis=0)
     slopes = shared @ fit.bread  # of the added columns on the model's
-    if robust:
-        # The model's own residuals give a score test, which few clusters cannot make too sure.
-        # Without a survey they are those of a row left out, as in HC3.
-        spread = residuals if fit.sample.surveyed else np.nan_to_num(residuals / fit.rest)
-        explained = slopes @ q.T
+    explained = slopes @ q.T if robust else None
     edges = np.cumsum([0, *map(len, batch)])
     for added, own in zip(batch, map(slice, edges, edges[1:]), strict=True):
         squares = gram(added.T, fit.working)
         information = squares - slopes[own] @ shared[own].T
-        meat = fit.sample.meat(((added - explained[own]) * spread).T) if robust else None
-        yield _step(fit, added @ residuals, information, meat, _NEW * squares.diagonal().max())
+        spreads, axes = np.linalg.eigh(information)
+        new = spreads > _NEW * squares.diagonal().max()  # the square of a 0/1 column is not
+        if not new.any() or len(fit.y) - len(fit.coefficients) - new.sum() < 1:
+            yield None
+            continue
+        # Where all are new, keep the columns as they are, so that imputations can be pooled.
+        axes = np.eye(len(new)) if new.all() else axes[:, new]
+        outside = None if explained is None else np.dot(axes.T, added - explained[own])
+        score = axes.T @ (added @ fit.weighted_residuals)
+        yield _step(fit, score, np.linalg.inv(axes.T @ information @ axes), outside)
 
 
-def _step(
-    fit: Fit, score: np.ndarray, information: np.ndarray, meat: np.ndarray | None, least: float
-) -> _Step | None:
-    """Add the directions with more than the `least` information: the square of 0/1 has none."""
-    spreads, axes = np.linalg.eigh(information)
-    k = int((spreads > least).sum())
-    if k == 0 or len(fit.y) - len(fit.coefficients) - k < 1:
-        return None
-    axes = np.eye(k) if k == len(score) else axes[:, -k:]
-    bread = np.linalg.inv(axes.T @ information @ axes)
-    values = bread @ axes.T @ score
-    gain = min(score @ axes @ values, fit.deviance)
-    if meat is None:
-        left = max(fit.deviance - gain, _EXACT * fit.deviance)
-        dispersion = 1 if fit.dispersion is None else left / fit.df(k)
-        estimates = Estimates(values, bread * dispersion, fit.df(k))
-    else:
-        estimates = Estimates(values, bread @ axes.T @ meat @ axes @ bread, fit.df(), True)
-    return _Step(estimates, gain / fit.deviance)
+def _step(fit: Fit, score: np.ndarray, bread: np.ndarray, outside: np.ndarray | None) -> _Step:
+    """One step of least squares. A sandwich needs the added columns' parts `outside` the model."""
+    values = bread @ score
+    gain = min(score @ values, fit.deviance)
+    if outside is None:
+        left, df = max(fit.deviance - gain, _EXACT * fit.deviance), fit.df(len(score))
+        dispersion = 1 if fit.dispersion is None else left / df
+        return _Step(Estimates(values, bread * dispersion, df), gain / fit.deviance)
+    residuals = fit.weighted_residuals
+    # The smaller model's residuals give a score test, which sparse cells or few clusters cannot
+    # make too sure. It can miss a strong curve, so one coefficient is otherwise tested as by HC3.
+    if len(score) == 1 and (fit.sample.clusters is None or fit.sample.unit_count >= FEW_CLUSTERS):
+        leverage = fit.leverage + fit.working * bread.item() * outside[0] ** 2
+        residuals = left_out(residuals - fit.working * values.item() * outside[0], leverage)
+    covariance = bread @ fit.sample.meat((outside * residuals).T) @ bread
+    return _Step(Estimates(values, covariance, fit.df(), True), gain / fit.deviance)

@@ -74,6 +74,11 @@ class Fit:
 Solver = Callable[[Sample, pd.DataFrame, Basis], Fit]
 
 
+def left_out(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
+    """Each row's residual from a fit without it, as in HC3; or 0, if there can be no such fit."""
+    return residuals / np.where(leverage > _ALONE, np.inf, 1 - leverage)
+
+
 def fit_each(sample: Sample, design: Design, solve: Solver) -> list[Fit]:
     """One fit to complete data, or one to each imputation."""
     first, *others = sample.tables

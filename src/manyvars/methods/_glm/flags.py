@@ -59,6 +59,12 @@ def of_design(design: Design, vif: pd.Series) -> list[Flag]:
 
 def imputed(sample: Sample, coefficients: pd.DataFrame) -> list[Flag]:
     """Flags on chains that did not settle, and on results that rest mostly on imputed values."""
+    if sample.nothing_to_impute:
+        text = (
+            "Nothing was imputed, as no value in the model's columns is missing. If a code such as "
+            "999 stands for missing, name it with "
+        )
+        return [Flag("nothing_to_impute", text, Setting("missing"), ".")]
     if sample.imputations is None:
         return []
     found, m = [], len(sample.imputations)

@@ -40,6 +40,8 @@ class Sample:
         As given.
     imputations : Imputations or None
     seed : int
+    nothing_to_impute : bool
+        Whether imputation was asked for, though no value is missing.
     """
 
     data: pd.DataFrame
@@ -48,6 +50,7 @@ class Sample:
     clusters: pd.Series | None
     imputations: Imputations | None
     seed: int
+    nothing_to_impute: bool = False
 
     @cached_property
     def tables(self) -> list[pd.DataFrame]:
@@ -158,7 +161,9 @@ def prepare(
     first = data if completed is None else next(iter(completed))
     largest = learn(formulas[-1], first, reference=reference)
     smaller = [alike(one, largest, first) for one in formulas[:-1]]
-    return Sample(data, [*smaller, largest], weights, clusters, completed, seed)
+    return Sample(
+        data, [*smaller, largest], weights, clusters, completed, seed, impute and not completed
+    )
 
 
 def alike(formula: Formula, model: Design, rows: pd.DataFrame) -> Design:

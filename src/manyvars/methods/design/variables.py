@@ -25,6 +25,10 @@ State = dict[Hashable, dict]
 
 _SPELLING = {"^": "**", "&": "and", "|": "or", "!": "not", "TRUE": "True", "FALSE": "False"}
 _ALIASES = {"as.factor": "factor"}
+_INSTEAD = {
+    "cut": " For a cut-off, write I(x >= 65).",
+    "relevel": " The option 'reference' sets a reference level.",
+} | dict.fromkeys(["ns", "bs", "rcs", "s"], " For a curve, write poly(x, 3).")
 _OPERATORS: dict[type, Callable] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
@@ -113,6 +117,16 @@ class Variable:
         match self.tree:
             case ast.Call(func=ast.Name(id=name), args=[ast.Name(), *_]):
                 return name
+        return None
+
+    @property
+    def divisor(self) -> float | None:
+        """The number in `I(x / 10)`, if it is that."""
+        match self.tree:
+            case ast.Call(
+                ast.Name("I"), [ast.BinOp(ast.Name(), ast.Div(), ast.Constant(float(by)))]
+            ):
+                return by
         return None
 
     @property
@@ -244,8 +258,9 @@ def from_tokens(tokens: Sequence[Token]) -> Variable:
 
 def _function(name: str) -> str:
     if _ALIASES.get(name, name) not in FUNCTIONS:
+        hint = _INSTEAD.get(name) or suggestion(name, FUNCTIONS)
         raise UserError(
-            f"A formula has no function '{name}'.{suggestion(name, FUNCTIONS)} It knows "
+            f"A formula has no function '{name}'.{hint} It knows "
             f"{', '.join(FUNCTIONS)}. Put a column's name between backticks if it has brackets.",
             code="unknown_function",
         )

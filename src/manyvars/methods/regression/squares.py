@@ -7,7 +7,7 @@ from scipy import special
 from manyvars.errors import UserError
 from manyvars.methods._glm import folds, predictors
 from manyvars.methods._glm.estimates import Estimates
-from manyvars.methods._glm.fits import Fit
+from manyvars.methods._glm.fits import Fit, left_out
 from manyvars.methods._glm.sample import Sample
 from manyvars.methods._shared.checks import require_numbers
 from manyvars.methods._shared.wording import some
@@ -79,7 +79,7 @@ def influence(fit: Fit) -> pd.DataFrame:
 
 def hc3(fit: Fit) -> Estimates:
     """Sandwich errors from the residuals that each row has when it is left out."""
-    held_out = np.nan_to_num(fit.residuals / fit.rest)
+    held_out = left_out(fit.residuals, fit.leverage)
     return Estimates(fit.coefficients, gram(fit.basis.q, held_out**2), fit.df())
 
 
