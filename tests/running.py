@@ -25,13 +25,17 @@ def run(notebook, **values):
 
 
 def computed(number, expressions, **values):
-    """Run a chapter, then evaluate each of the named expressions in its kernel."""
+    """Run a chapter, then evaluate each of the named expressions in its kernel.
+
+    To save time, no figure is drawn and no solution is run. `run_with` does both.
+    """
     notebook = stored(number)
+    text_only = new_code_cell("get_ipython().display_formatter.active_types = ['text/plain']")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "values"
         items = ", ".join(f"{name!r}: {code}" for name, code in expressions.items())
         probe = f"import pandas\npandas.to_pickle({{{items}}}, {str(file)!r})"
-        notebook.cells.append(new_code_cell(probe, metadata={"tags": ["given"]}))
+        notebook.cells = [text_only, *notebooks.code_cells(notebook), new_code_cell(probe)]
         run(notebook, **values)
         return pickle.loads(file.read_bytes())
 

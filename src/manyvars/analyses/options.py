@@ -168,7 +168,7 @@ COMMON = (
     _reading("log", "columns", "A,B", "columns to replace by their natural logarithms"),
     _reading("scale", "repeated", "NAME=ITEMS", "a scale: the mean of these items"),
     _reading("where", "text", "TEST", "the rows to keep, as in age >= 18 and site != 'B'"),
-    _reading("drop_rows", "columns", "A,B", "rows to leave out, by id or number"),
+    _reading("drop_rows", "columns", "A,B", "rows to leave out, by id or number, or none"),
     _reading("join", "files", "FILE", "add this file's columns, matched by id or row number"),
     _reading("counts", "text", "COL", "the column that counts each row's cases, or none"),
     _reading("sheet", "text", "NAME", "the sheet of an Excel file"),

@@ -10,9 +10,7 @@ from functools import cached_property
 from io import BytesIO
 
 import matplotlib.pyplot as plt
-import numpy as np
 from matplotlib import font_manager
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from manyvars.documents import fonts
@@ -81,8 +79,7 @@ def _drawn(figure: Figure) -> Image.Image:
             raise UserError(f"The function for the figure '{figure.name}' drew nothing.")
         drawing = plt.gcf()
         drawing.set_dpi(_PRINT_DPI)
-        (canvas := FigureCanvasAgg(drawing)).draw()
-        return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        return style.pixels(drawing).convert("RGB")
     finally:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)

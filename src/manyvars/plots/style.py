@@ -87,17 +87,25 @@ def _show_compactly() -> None:
 
 
 def _png(figure: Figure) -> tuple[bytes, dict[str, int]]:
+    return compact(pixels(figure)), {"width": round(100 * figure.get_figwidth())}
+
+
+def pixels(figure: Figure) -> Image.Image:
+    """Lay a figure out and draw it, once."""
+    # Around axes of a fixed shape, the plain constrained layout can push titles off the figure.
+    fixed = any(ax.get_aspect() != "auto" and ax.get_adjustable() == "box" for ax in figure.axes)
+    if fixed and figure.get_constrained_layout():
+        figure.set_layout_engine("compressed")
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    picture = Image.fromarray(np.asarray(canvas.buffer_rgba()))
-    return compact(picture), {"width": round(100 * figure.get_figwidth())}
+    return Image.fromarray(np.asarray(canvas.buffer_rgba()))
 
 
 def compact(picture: Image.Image) -> bytes:
     """A picture as a PNG of 256 colours, which is about a third of the size."""
     # White gets a palette entry of its own, or it would be averaged with the palest tints.
-    pixels = np.asarray(picture.convert("RGBA")).view(np.uint32)[..., 0]
-    paper = Image.fromarray(pixels == 0xFFFFFFFF)
+    colours = np.asarray(picture.convert("RGBA")).view(np.uint32)[..., 0]
+    paper = Image.fromarray(colours == 0xFFFFFFFF)
     inked = picture.convert("RGB")
     inked.paste("black", mask=paper)
     small = inked.quantize(255, Image.Quantize.FASTOCTREE)

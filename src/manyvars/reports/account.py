@@ -11,6 +11,7 @@ from manyvars.analyses.wording import count, listing, literal, names, number
 from manyvars.documents import Block, Bullets, Heading, Table, Text
 from manyvars.documents.markup import escaped
 from manyvars.documents.numbers import decimals
+from manyvars.reading import frames
 
 _MOST_LEVELS = 8
 _MOST_DECIMALS = 7
@@ -31,7 +32,8 @@ def section(table: reading.Table, groups: Collection[Hashable] = ()) -> Iterator
     yield Heading("The data")
     for file in table.files:
         name, rows = literal(file.name), count(file.rows, "row")
-        opening = f"**{name}** was read as {literal(file.format)}, and has {rows} of data. "
+        subject = "The data" if file.name == frames.NAME else f"**{name}**"
+        opening = f"{subject} was read as {literal(file.format)}, and has {rows} of data. "
         yield Text(opening, *escaped(file.notes))
     if sum(not file.joined for file in table.files) > 1:
         yield Text("The files were stacked in this order.")
