@@ -28,9 +28,9 @@ _QUIET = (
 def compose(method: str, data: Any, settings: Settings) -> Report:
     """Run an analysis whose settings have been checked."""
     spec, sections = analyses.spec(method), analyses.sections(method)
-    table = reading.read(data, **_request(method, settings))
-    can_impute = IMPUTE.name in settings
+    can_impute, table = IMPUTE.name in settings, None
     try:
+        table = reading.read(data, **_request(method, settings))
         model = sections.fit(table, settings)
     except UserError as refusal:
         raise dropped.as_cause(refusal, table, can_impute) from None

@@ -68,19 +68,20 @@ def section(
     yield Data("dropped_rows", found)
 
 
-def as_cause(refusal: UserError, table: reading.Table, can_impute: bool) -> UserError:
-    """Add to a fit's refusal that many rows were dropped, where that may be the cause."""
-    if refusal.code not in _SHORT_OF_ROWS or not _are_many(table):
+def as_cause(refusal: UserError, table: reading.Table | None, can_impute: bool) -> UserError:
+    """Add the cause and the cure to a refusal that may come from incomplete rows."""
+    if table is not None and refusal.code in _SHORT_OF_ROWS and _are_many(table):
+        lost, worst = len(table.dropped), max(table.missing, key=table.missing.__getitem__)
+        cause = (
+            f" The cause may be that {lost:,} of the {lost + len(table.x):,} rows were dropped as "
+            f"incomplete; most is missing in '{worst}'."
+        )
+    elif (refusal.code, refusal.option) == ("no_rows", "columns"):  # it has named the cause
+        cause = ""
+    else:
         return refusal
-    lost, worst = len(table.dropped), max(table.missing, key=table.missing.__getitem__)
-    return UserError(
-        *refusal.parts,
-        f" The cause may be that {lost:,} of the {lost + len(table.x):,} rows were dropped as "
-        f"incomplete; most is missing in '{worst}'.",
-        *(_IMPUTE if can_impute else ()),
-        code=refusal.code,
-        columns=refusal.columns,
-    )
+    cure = _IMPUTE if can_impute else ()
+    return UserError(*refusal.parts, cause, *cure, code=refusal.code, columns=refusal.columns)
 
 
 def _are_many(table: reading.Table) -> bool:
