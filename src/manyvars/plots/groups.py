@@ -78,5 +78,6 @@ def caterpillar(effects: pd.DataFrame, errors: pd.DataFrame) -> None:
     if len(order) <= _MOST_NAMED:
         first.set_yticks(ranks + 1, marks.shorten(effects.index[shown]), parse_math=False, size=9)
         first.set_ylabel(title, parse_math=False)
+        first.set_ylim(0.3, len(order) + 0.7)
     else:
         first.set_ylabel(f"{title}, by rank", parse_math=False)
