@@ -180,3 +180,30 @@ def test_a_wide_table_with_a_category_is_set_beside_clouds_too(shift):
     model = hclust.fit(x.assign(kind=pd.Categorical(rng.choice(list("ab"), 80))), clusters=2)
     assert model.cloud.reduced
     assert model.cloud.found == bool(shift)
+
+
+@pytest.mark.parametrize("columns", [3, 40])
+@pytest.mark.parametrize("rule", ["average", "complete", "single"])
+def test_a_tree_grown_from_the_middle_outwards_is_scipys(rule, columns, monkeypatch):
+    monkeypatch.setattr(tree, "_MATRIX_ROWS", 100)
+    x = noise(400, columns) + 1e4
+    result, distances = hclust.fit(x, linkage=rule, standardise=False), pdist(x)
+    expected = linkage(distances, rule)
+    assert_close(result.tree, expected)
+    assert_close(result.cophenetic_correlation, cophenet(expected, distances)[0])
+
+
+def test_copies_of_a_wide_row_are_exactly_0_apart_and_near_copies_are_not():
+    x = noise(20, 50)
+    x.iloc[1], x.iloc[3] = x.iloc[0], x.iloc[2] + 1e-9
+    heights = hclust.fit(x, standardise=False).tree[:2, 2]
+    assert heights.tolist() == [0, pytest.approx(1e-9 * 50**0.5, rel=1e-6)]
+
+
+def test_abundances_with_many_absences_are_flagged_and_ratings_from_0_are_not():
+    rng = np.random.default_rng(0)
+    counts = pd.DataFrame(
+        rng.poisson(np.arange(1, 13) * 3, (40, 12)) * (rng.random((40, 12)) < 0.4)
+    )
+    assert "many_zeros" in codes(hclust.fit(counts))
+    assert "many_zeros" not in codes(hclust.fit(counts.clip(upper=3)))

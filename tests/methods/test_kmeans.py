@@ -196,3 +196,11 @@ def test_a_wide_table_reaches_a_solution_that_no_single_move_improves():
     assert_close(result.path["wcss"][3], squares[own].sum())
     joining = np.where(own, np.inf, squares * sizes / (sizes + 1)).min(axis=1)
     assert ((squares * sizes / (sizes - 1))[own] <= joining).all()
+
+
+@pytest.mark.parametrize("unit", [1e-30, 1, 1e30])
+def test_groups_within_groups_far_apart_are_resolved_in_any_unit(unit):
+    x = groups(60)[0]
+    far = pd.concat([x, x + 1e5]) * unit
+    expected = 2 * kmeans.elbow(x, 3)[3]
+    assert kmeans.elbow(far, 6)[6] / unit**2 == pytest.approx(expected, rel=1e-6)

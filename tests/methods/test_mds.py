@@ -188,3 +188,10 @@ def test_what_a_nonmetric_map_cannot_do_is_refused_by_name():
         mds.fit(noise(1_001, 2), nonmetric=True)
     with pytest.raises(UserError, match="predict cannot be combined with nonmetric"):
         mds.fit(noise(12, 3), nonmetric=True).transform(noise(2, 3))
+
+
+def test_a_high_stress_is_flagged_though_the_goodness_of_fit_passes():
+    x = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 6))) * [1.5, 1.3, 1, 1, 1, 1]
+    result = mds.fit(x + 0.3 * x[[1, 0, 3, 2, 5, 4]].to_numpy(), standardise=False)
+    assert result.goodness_of_fit > 0.5 and result.stress > 0.3
+    assert "poor_fit" in [flag.code for flag in result.flags]

@@ -129,3 +129,20 @@ def test_refusals(x, options, message):
 def test_a_tiny_table_is_not_given_a_component_for_each_pair():
     x = pd.DataFrame(np.random.default_rng(0).normal(size=(16, 6)))
     assert list(mixture.fit(x).bic.index) == [1, 2, 3, 4]
+
+
+def test_a_cluster_at_a_limit_of_detection_is_flagged():
+    x = groups(150)[0]
+    assert "heaped" not in codes(mixture.fit(x, covariance="tied"))
+    below = np.where(np.arange(150) % 3 == 0, -9, np.random.default_rng(1).normal(size=150))
+    (flag,) = (
+        f for f in mixture.fit(x.assign(c=below), covariance="tied").flags if f.code == "heaped"
+    )
+    assert list(flag.columns) == ["c"]
+
+
+def test_a_number_that_is_set_is_fitted_in_full_though_its_bic_is_poor():
+    x = groups(1_500)[0]
+    result = mixture.fit(x, clusters=4, covariance="diagonal")
+    shares = result.probabilities.to_numpy()
+    assert_close(result.summary["weight"], shares.mean(axis=0), ITERATED)

@@ -36,18 +36,25 @@ def any_clusters(model: Partitions, table: reading.Table) -> Iterator[Block]:
     yield Text(
         "The method divides any data, even one cloud of points, and the slices of a cloud can be "
         f"stable and score a high silhouette. So {clouds(model)} were drawn, and divided into "
-        f"{model.k} in the same way. {contest(model)}"
+        f"{model.k} in the same way. In that comparison, the share of the sum of squares between "
+        f"the clusters was {comparison.observed:.1%} for the data, and from "
+        f"{comparison.clouds.min():.1%} to {comparison.clouds.max():.1%} for the clouds."
     )
     yield Text(verdict(model))
-    yield Figure(
+    yield cloud_figure(comparison, share=True)
+    yield from picture(model, table)
+
+
+def cloud_figure(comparison: cloud.Comparison, share: bool) -> Figure:
+    """The data's score beside the clouds'. `share` says whether it is one of sums of squares."""
+    return Figure(
         "cloud",
         "The data beside single clouds. Clusters count as found if the data beat every "
         "normal cloud.",
         f"Dot plot. {count(comparison.rivals, 'cloud')} of {len(comparison.clouds)} did as well "
         "as the data.",
-        lambda: clusters.single_cloud(comparison),
+        lambda: clusters.single_cloud(comparison, share=share),
     )
-    yield from picture(model, table)
 
 
 def separation(model: Partitions, table: reading.Table) -> Iterator[Block]:
@@ -103,17 +110,6 @@ def clouds(model: Clustering) -> str:
     return f"{len(model.cloud.clouds)} single normal clouds{cut} with the covariance of {whose}"
 
 
-def contest(model: Partitions) -> str:
-    """Set the data's share of the sum of squares beside the clouds'."""
-    assert model.cloud is not None
-    shares = model.cloud.clouds
-    return (
-        f"In that comparison, the share of the sum of squares between the clusters was "
-        f"{model.cloud.observed:.1%} for the data, and from {shares.min():.1%} to "
-        f"{shares.max():.1%} for the clouds."
-    )
-
-
 def verdict(model: Clustering) -> str:
     """Say plainly whether there are clusters, and between which of them there is a gap."""
     if not model.found:
@@ -135,8 +131,11 @@ def verdict(model: Clustering) -> str:
 
 def outcome(model: Clustering) -> str:
     """What "Results" adds to a win over the normal clouds."""
-    if model.gaps["gap"].any():
-        return ""
+    gaps = model.gaps["gap"]
+    if gaps.all():
+        return "There was a clear gap between neighbouring clusters."
+    if gaps.any():
+        return f"There was a clear gap at {gaps.sum()} of the {len(gaps)} borders between clusters."
     return f"There was no clear gap between any two clusters. {_shaped(model)}"
 
 
@@ -176,17 +175,16 @@ def methods(model: Partitions) -> Iterator[Block]:
 def results(model: Partitions) -> str:
     """The sentences of "Results" on the checks."""
     assert model.cloud is not None
-    shares = f"{model.cloud.observed:.1%}, against up to {model.cloud.clouds.max():.1%}"
+    shares = (
+        "in that comparison, the share of the sum of squares between the clusters was "
+        f"{model.cloud.observed:.1%}, against up to {model.cloud.clouds.max():.1%}"
+    )
     found = (
         "We found no evidence of clusters: the rows divided no better than single normal clouds "
-        f"(the share of the sum of squares between clusters was {shares}), so the groups are best "
-        "read as slices of one cloud."
+        f"({shares}), so the groups are best read as slices of one cloud."
     )
     if model.found:
-        found = (
-            "The clusters beat those of every single normal cloud (the share of the sum of squares "
-            f"between them was {shares}). {outcome(model)}"
-        )
+        found = f"The clusters beat those of every single normal cloud ({shares}). {outcome(model)}"
     weak = model.distinct and model.silhouette <= CLEAR_SILHOUETTE
     return (
         f"{found} The mean silhouette was {model.silhouette:.2f}"

@@ -14,10 +14,10 @@ from manyvars.documents import Block, Figure, Heading, Reference, Table, Text
 from manyvars.documents.numbers import decimals
 from manyvars.methods import mds, supplementary
 from manyvars.methods.mds import MDS, kruskal
-from manyvars.methods.mds.flags import POOR_STRESS
+from manyvars.methods.mds.flags import POOR_CLASSICAL_STRESS, POOR_STRESS
 from manyvars.plots import distances, maps
 
-GOOD, ROUGH = 0.15, 0.3  # limits for the stress of a classical map
+GOOD, ROUGH = 0.15, POOR_CLASSICAL_STRESS  # limits for the stress of a classical map
 KRUSKAL_GOOD, KRUSKAL_FAIR = 0.05, 0.1
 STRONG = 0.5  # a correlation
 _MISPLACED = 0.05  # of the mean distance

@@ -14,8 +14,8 @@ from manyvars.analyses.wording import count, listing, number
 from manyvars.documents import Block, Data, Figure, Heading, Reference, Table, Text
 from manyvars.methods import mixture
 from manyvars.methods.mixture import Mixture, search
-from manyvars.methods.mixture.flags import CLEAR_BIC, UNSURE
-from manyvars.plots import clusters, maps, mixtures
+from manyvars.methods.mixture.flags import CLEAR_BIC, UNSURE, runner_up
+from manyvars.plots import maps, mixtures
 
 _SHAPES = {
     "full": "each with its own covariance matrix",
@@ -82,13 +82,7 @@ def any_clusters(model: Mixture, table: reading.Table) -> Iterable[Block]:
 
             {reality.verdict(model)}
         """)
-        yield Figure(
-            "cloud",
-            "The data beside single clouds. Clusters count as found if the data beat every "
-            "normal cloud.",
-            f"Dot plot. {comparison.rivals} of {len(comparison.clouds)} clouds did as well.",
-            lambda: clusters.single_cloud(comparison, share=False),
-        )
+        yield reality.cloud_figure(comparison, share=False)
     points, view = description.plane(model, table)
     if points.shape[1] == 1:
         yield from description.picture(model, table)
@@ -207,13 +201,12 @@ def _why(model: Mixture) -> str:
 
 
 def _runner_up(model: Mixture) -> str:
-    others = model.bic.drop(index=model.k).stack().dropna()
-    if others.empty:
+    rival = runner_up(model.bic, model.k, model.covariance)
+    if rival is None:
         return ""
-    (k, shape), lead = others.idxmin(), others.min() - _bic(model)
     return (
-        f"The best model with another number of components ({k}, {shape}) had a BIC "
-        f"{number(abs(lead), 1)} {'higher' if lead >= 0 else 'lower'}."
+        f"The best model with another number of components ({rival.k}, {rival.shape}) had a BIC "
+        f"{number(abs(rival.lead), 1)} {'higher' if rival.lead >= 0 else 'lower'}."
     )
 
 

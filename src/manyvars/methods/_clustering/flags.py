@@ -7,7 +7,8 @@ import pandas as pd
 
 from manyvars.messages import Flag, Setting
 from manyvars.methods._clustering.result import USUAL_K, Clustering, Partitions
-from manyvars.methods._shared.wording import some, unit_flags
+from manyvars.methods._shared.wording import some
+from manyvars.methods.distances.flags import of_distances
 from manyvars.methods.normality import long_tailed
 
 WEAK_SILHOUETTE = 0.25
@@ -59,8 +60,7 @@ def of_clustering(model: Clustering, x: pd.DataFrame) -> Iterator[Flag]:
         )
     if model.space.matrix is None:
         yield from _repeated_columns(x, model.clusters.to_numpy())
-    if model.space.metric in ("euclidean", "manhattan") and not model.space.standardised:
-        yield from unit_flags(x)
+    yield from of_distances(x, model.space)
 
 
 def of_partitions(model: Partitions) -> Iterator[Flag]:
@@ -77,15 +77,17 @@ def of_partitions(model: Partitions) -> Iterator[Flag]:
         yield Flag(
             "unstable",
             f"Unstable clusters: on resampled rows, the mean overlap is below {STABLE} for "
-            f"{some(unstable, 'cluster {}')}. Another sample could well be divided differently",
+            f"cluster{'s' * (len(unstable) > 1)} {some(unstable, '{}')}. Another sample could "
+            "well be divided differently",
             *fewer,
             ".",
         )
     if model.chosen and model.k == USUAL_K < len(model.clusters) - 1:
         yield Flag(
             "no_peak",
-            f"The silhouette is highest at {USUAL_K} clusters, the most that were tried, so it "
-            "does not point to a natural number. Choose one that is useful, and set it with ",
+            f"The silhouette is highest at {USUAL_K} clusters, the most that were tried, so "
+            "there are more groups, or no natural number. Look at the picture, choose a number "
+            "that is useful, and set it with ",
             Setting("clusters"),
             ".",
         )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from manyvars.errors import UserError
 from manyvars.messages import Setting
+from manyvars.methods._clustering.validity import CHECK_ROWS
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods.cloud import Comparison
 from manyvars.methods.distances import Space
@@ -125,15 +126,38 @@ def largest_first(labels: np.ndarray, weights: np.ndarray | None = None) -> np.n
     return np.argsort(np.argsort(-np.bincount(codes, weights), kind="stable")).astype("u1")[codes]
 
 
-def describe(x: pd.DataFrame, labels: np.ndarray, space: Space) -> dict:
-    """The fields `clusters`, `centres`, `profiles` and `space`, from labels that count from 0."""
-    clusters = pd.Series(labels.astype(int) + 1, x.index, name="cluster")
+def describe(
+    x: pd.DataFrame,
+    space: Space,
+    partitions: list[np.ndarray],
+    k: int,
+    widths: pd.DataFrame,
+    stability: np.ndarray,
+    **measures: np.ndarray,
+) -> dict:
+    """The fields of `Partitions` that follow from the labels and silhouettes of k clusters.
+
+    Labels count from 0. `measures` are the method's own, by cluster.
+    """
+    clusters = pd.Series(partitions[k - 1].astype(int) + 1, x.index, name="cluster")
     names = [name for name in space.columns if name not in space.levels]
     values = x[names].to_numpy(float)
     centres = pd.DataFrame(values, columns=names, copy=False).groupby(clusters.to_numpy()).mean()
+    silhouette = widths.groupby("cluster")["silhouette"].mean()
+    summary = {"size": np.bincount(partitions[k - 1]), **measures, "silhouette": silhouette}
     centres.index.name = "cluster"
-    profiles = (centres - values.mean(axis=0)) / values.std(axis=0, ddof=1)
-    return {"clusters": clusters, "centres": centres, "profiles": profiles, "space": space}
+    numbers = pd.RangeIndex(1, len(partitions) + 1, name="k")
+    return {
+        "k": k,
+        "space": space,
+        "clusters": clusters,
+        "partitions": pd.DataFrame(np.array(partitions).T + 1, x.index, numbers),
+        "summary": pd.DataFrame(summary).assign(stability=stability),
+        "centres": centres,
+        "profiles": (centres - values.mean(axis=0)) / values.std(axis=0, ddof=1),
+        "silhouettes": widths.set_axis(x.index[widths.index]),
+        "sample_size": CHECK_ROWS if len(x) > CHECK_ROWS else None,
+    }
 
 
 def by_k(columns: dict[str, object]) -> pd.DataFrame:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
+from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.spatial.distance import pdist, squareform
 
 from manyvars.methods.cloud import few_valued
 from manyvars.methods.distances import Space
@@ -21,26 +22,26 @@ _ROWS_PER_DIMENSION = 10  # with fewer, the shape of the clusters is too uncerta
 
 def silhouettes(
     space: Space, points: np.ndarray, partitions: Sequence[np.ndarray], order: np.ndarray, seed: int
-) -> list[pd.DataFrame]:
-    """For each partition, the `cluster` and `silhouette` of the points, indexed by position.
+) -> tuple[dict[int, pd.DataFrame], list[float]]:
+    """The silhouettes of partitions into 1, 2, ... clusters.
 
-    Many points are stood in for by an equal sample from each cluster, drawn from `order`.
+    Returns, by k, a table of `cluster` and `silhouette` that is indexed by position; and the mean
+    for each partition. Many points are stood in for by an equal sample from each cluster, drawn
+    from `order`.
     """
-    if len(order) <= CHECK_ROWS:
-        distances = space.between(points[order], points[order])
-        return [_widths(distances, labels[order], order) for labels in partitions]
-    tables = []
-    for labels in partitions:
-        rng, k, ordered = np.random.default_rng(seed), int(labels.max()) + 1, labels[order]
-        members = [order[ordered == j] for j in range(k)]
-        drawn = np.hstack([rng.choice(m, min(len(m), CHECK_ROWS // k), False) for m in members])
-        tables.append(_widths(space.between(points[drawn], points[drawn]), labels[drawn], drawn))
-    return tables
-
-
-def mean_silhouette(widths: pd.DataFrame, labels: np.ndarray) -> float:
-    """The mean over all rows, of which `widths` may be a sample."""
-    return float(widths.groupby("cluster")["silhouette"].mean() @ np.bincount(labels) / len(labels))
+    sampled = len(order) > CHECK_ROWS
+    drawn, tables, means = order, {}, [np.nan]
+    for k, labels in enumerate(partitions[1:], 2):
+        if sampled:
+            rng, ordered = np.random.default_rng(seed), labels[order]
+            members = [order[ordered == j] for j in range(k)]
+            drawn = np.hstack([rng.choice(m, min(len(m), CHECK_ROWS // k), False) for m in members])
+        if sampled or not tables:
+            distances = space.between(points[drawn], points[drawn])
+        tables[k] = _widths(distances, labels[drawn], drawn)
+        by_cluster = tables[k].groupby("cluster")["silhouette"].mean()
+        means.append(float(by_cluster @ np.bincount(labels) / len(labels)))
+    return tables, means
 
 
 def crossed(
@@ -95,14 +96,9 @@ def _widths(distances: np.ndarray, labels: np.ndarray, positions: np.ndarray) ->
 
 def _neighbours(means: np.ndarray) -> list[tuple[int, int]]:
     """The edges of the means' minimum spanning tree."""
-    apart = cdist(means, means)
-    np.fill_diagonal(apart, np.inf)
-    joined, edges = np.arange(len(means)) == 0, []
-    while not joined.all():
-        a, b = divmod(int(np.where(joined[:, None] & ~joined, apart, np.inf).argmin()), len(means))
-        joined[b] = True
-        edges.append((min(a, b), max(a, b)))
-    return edges
+    ranks = pdist(means).argsort().argsort() + 1  # a length of 0 would be taken for no edge
+    edges = minimum_spanning_tree(np.triu(squareform(ranks)))
+    return list(zip(*edges.nonzero(), strict=True))
 
 
 def _dips(points: np.ndarray, step: np.ndarray, own: np.ndarray) -> bool:

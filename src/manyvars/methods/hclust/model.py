@@ -23,6 +23,7 @@ from manyvars.methods._shared.rows import blocks
 from manyvars.methods.cloud import MOST_DIMENSIONS
 from manyvars.methods.distances import Space
 from manyvars.methods.distances.space import require_choice
+from manyvars.methods.hclust import checks
 from manyvars.methods.hclust import tree as trees
 from manyvars.methods.hclust.flags import of_tree
 from manyvars.methods.model import SEED
@@ -201,35 +202,24 @@ def _fit(x: pd.DataFrame, space: Space, clusters: int | None, linkage: str, seed
     partitions = []
     for k in range(1, max(min(USUAL_K, most), clusters or 0) + 1):
         partitions.append(largest_first(trees.cut(tree, k)[order])[order.argsort()])
-    widths = validity.silhouettes(space, points, partitions[1:], order, seed)
-    mean_widths = [np.nan, *map(validity.mean_silhouette, widths, partitions[1:])]
+    widths, mean_widths = validity.silhouettes(space, points, partitions, order, seed)
     path = by_k({"height": tree[::-1, 2][: len(partitions)], "silhouette": mean_widths})
 
     k = clusters or _best_cut(path["silhouette"], partitions)
-    labels, width = partitions[k - 1], widths[k - 2]
-    drawn = np.random.default_rng(seed).permutation(order)
-    summary = {
-        "size": np.bincount(labels),
-        "silhouette": width.groupby("cluster")["silhouette"].mean(),
-        "stability": trees.stability(space, points[drawn], labels[drawn], k, linkage, seed),
-    }
+    labels, drawn = partitions[k - 1], np.random.default_rng(seed).permutation(order)
+    stability = checks.stability(space, points[drawn], labels[drawn], k, linkage, seed)
     drawn = drawn[: validity.GAP_ROWS if space.is_plain else validity.SCALED_ROWS]
     flat = points[drawn] if space.is_plain else space.flat(points[drawn], MOST_DIMENSIONS)
-    gaps, compared = validity.gaps(flat, labels[drawn]), points[drawn[: trees.CLOUD_ROWS]]
+    gaps, compared = validity.gaps(flat, labels[drawn]), points[drawn[: checks.CLOUD_ROWS]]
     model = Hierarchy(
-        **describe(x, labels, space),
-        k=k,
+        **describe(x, space, partitions, k, widths[k], stability),
         chosen=clusters is None,
         linkage=linkage,
         tree=tree,
-        cophenetic_correlation=trees.cophenetic_correlation(space, points, tree),
-        partitions=pd.DataFrame(np.array(partitions).T + 1, x.index, path.index),
+        cophenetic_correlation=checks.cophenetic_correlation(space, points, tree),
         path=path,
-        summary=pd.DataFrame(summary),
-        silhouettes=width.set_axis(x.index[width.index]),
-        cloud=trees.against_clouds(space, compared, k, linkage, seed, gaps["gap"].any()),
+        cloud=checks.against_clouds(space, compared, k, linkage, seed, gaps["gap"].any()),
         gaps=gaps,
-        sample_size=validity.CHECK_ROWS if len(x) > validity.CHECK_ROWS else None,
         _points=points,
     )
     model.flags.extend([*flags.of_clustering(model, x), *flags.of_partitions(model)])

@@ -96,33 +96,22 @@ def fit(
     require_k(clusters or 2, 2, len(solutions))
     partitions = [labels[position] for labels in solutions]
     points, order = rows.points[position], position.argsort(kind="stable")
-    widths = validity.silhouettes(space, points, partitions[1:], order, seed)
+    widths, mean_widths = validity.silhouettes(space, points, partitions, order, seed)
     wcss = np.array([_within(rows, labels).sum() for labels in solutions])
-    mean_widths = [np.nan, *map(validity.mean_silhouette, widths, partitions[1:])]
     path = by_k({"wcss": wcss, "bcss": wcss[0] - wcss, "silhouette": mean_widths})
 
     k = clusters or int(path["silhouette"].round(12).idxmax())
-    solution, labels, width = solutions[k - 1], partitions[k - 1], widths[k - 2]
-    summary = {
-        "size": np.bincount(labels),
-        "wcss": _within(rows, solution),
-        "silhouette": width.groupby("cluster")["silhouette"].mean(),
-        "stability": checks.stability(rows, means(rows, solution[None], k), wcss[k - 1], rng),
-    }
+    solution = solutions[k - 1]
+    stability = checks.stability(rows, means(rows, solution[None], k), wcss[k - 1], rng)
     drawn = np.random.default_rng(seed).permutation(order)[: validity.GAP_ROWS]
-    gaps = validity.gaps(points[drawn], labels[drawn])
+    gaps = validity.gaps(points[drawn], partitions[k - 1][drawn])
     model = KMeans(
-        **describe(x, labels, space),
-        k=k,
+        **describe(x, space, partitions, k, widths[k], stability, wcss=_within(rows, solution)),
         chosen=clusters is None,
-        partitions=pd.DataFrame(np.array(partitions).T + 1, x.index, path.index),
         path=path,
-        summary=pd.DataFrame(summary),
-        silhouettes=width.set_axis(x.index[width.index]),
         cloud=checks.against_clouds(points[drawn[: checks.CLOUD_ROWS]], k, seed, gaps["gap"].any()),
         gaps=gaps,
         search_size=search.SEARCH_ROWS if len(rows) > search.SEARCH_ROWS else None,
-        sample_size=validity.CHECK_ROWS if len(x) > validity.CHECK_ROWS else None,
     )
     model.flags.extend([*flags.of_clustering(model, x), *flags.of_partitions(model)])
     return model

@@ -6,25 +6,28 @@ import numpy as np
 import pandas as pd
 
 from manyvars.messages import Flag, Part, Setting
+from manyvars.methods.mds import kruskal
 
 POOR_FIT = 0.5
+POOR_CLASSICAL_STRESS = 0.3
 POOR_STRESS = 0.2  # Kruskal's word for it
 ALMOST = 0.9  # of the last eigenvalue kept
 MANY_NEGATIVE = 0.2  # their share of the absolute eigenvalues
 ROWS_PER_DIMENSION = 4  # Kruskal and Wish's rule, below which stress is low by chance
+_MOST_DIMENSIONS = 10  # that a report takes
 _DOMINANT_SHARE, _DOMINANT_ROWS = 0.25, 10  # one row's part of a dimension must exceed both
 _COLLAPSED_STRESS, _COLLAPSED_PAIRS = 0.01, 0.25  # the share of pairs at one fitted distance
 
 
-def of_classical(shares: np.ndarray, coordinates: pd.DataFrame, small: bool) -> Iterator[Flag]:
-    """Flag a poor or fragile map. `small` says whether it could be made non-metric."""
-    dimensions = coordinates.shape[1]
+def of_classical(shares: np.ndarray, stress: float, coordinates: pd.DataFrame) -> Iterator[Flag]:
+    """Flag a poor or fragile map, from the eigenvalues' shares of their absolute sum."""
+    n, dimensions = coordinates.shape
     fit, negative = shares[:dimensions].sum(), -shares[shares < 0].sum()
-    if fit < POOR_FIT:
+    if fit < POOR_FIT or stress >= POOR_CLASSICAL_STRESS:
+        poor = f"goodness of fit is only {fit:.2f}" if fit < POOR_FIT else f"stress is {stress:.2f}"
         yield Flag(
             "poor_fit",
-            f"The map's goodness of fit is only {fit:.2f}. Rows that lie close together on it may "
-            "differ greatly in the data.",
+            f"The map's {poor}. Rows that lie close together on it may differ greatly in the data.",
             *_one_more(dimensions),
         )
     if len(shares) > dimensions and shares[dimensions] > ALMOST * shares[dimensions - 1]:
@@ -39,7 +42,7 @@ def of_classical(shares: np.ndarray, coordinates: pd.DataFrame, small: bool) -> 
             "not_euclidean",
             f"Negative eigenvalues make up {negative:.0%} of the absolute sum, so these distances "
             "are far from those of any map.",
-            *(cure if small else ()),
+            *(cure if n <= kruskal.MAX_ROWS else ()),
         )
 
 
@@ -82,4 +85,6 @@ def of_rows(coordinates: pd.DataFrame) -> Iterator[Flag]:
 
 
 def _one_more(dimensions: int) -> tuple[Part, ...]:
-    return " One more dimension would help: ", Setting("dimensions", dimensions + 1), "."
+    if dimensions >= _MOST_DIMENSIONS:
+        return ()
+    return " One more dimension may help: ", Setting("dimensions", dimensions + 1), "."

@@ -10,8 +10,8 @@ from manyvars.errors import UserError
 from manyvars.messages import Setting
 from manyvars.methods._shared.checks import require_independent, require_rows
 from manyvars.methods._shared.tables import by_row, of_eigenvalues, of_statistics
-from manyvars.methods._shared.wording import unit_flags
 from manyvars.methods.distances import Space
+from manyvars.methods.distances.flags import of_distances
 from manyvars.methods.distances.matrices import ABOUT_ZERO
 from manyvars.methods.mds import classical, flags, kruskal, pairs
 from manyvars.methods.model import SEED, Transformer
@@ -153,9 +153,7 @@ def fit(
             f"Too few columns: a map in {dimensions} dimensions needs at least {dimensions} "
             f"numeric columns, not {x.shape[1]}. Choose more columns."
         )
-    model = _fit(x, Space.of(x, metric, standardise), dimensions, nonmetric, seed)
-    model.flags.extend([] if standardise else unit_flags(x))
-    return model
+    return _fit(x, Space.of(x, metric, standardise), dimensions, nonmetric, seed)
 
 
 def from_distances(
@@ -243,8 +241,8 @@ def _fit(x: pd.DataFrame, space: Space, dimensions: int, nonmetric: bool, seed: 
     if nonmetric:
         model.flags.extend(flags.of_nonmetric(model.stress, compared["fitted"], coordinates))
     else:
-        model.flags.extend(flags.of_classical(shares, coordinates, len(x) <= kruskal.MAX_ROWS))
-    model.flags.extend(flags.of_rows(coordinates))
+        model.flags.extend(flags.of_classical(shares, model.stress, coordinates))
+    model.flags.extend([*flags.of_rows(coordinates), *of_distances(x, space)])
     return model
 
 

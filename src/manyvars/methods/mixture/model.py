@@ -156,6 +156,7 @@ def fit(
     profiles = pd.DataFrame(means, numbers, x.columns)
     drawn = drawn[: validity.GAP_ROWS]
     gaps = validity.gaps(points[drawn], labels[drawn])
+    has_gap = gaps["gap"].any()
     model = Mixture(
         k=k,
         chosen=clusters is None,
@@ -169,16 +170,14 @@ def fit(
         centres=profiles * space.scale + space.centre,
         profiles=profiles,
         covariances=best.shape.matrices(best.sums[None])[0] * np.outer(space.scale, space.scale),
-        cloud=search.against_clouds(trials.points, best, seed, gaps["gap"].any())
-        if k > 1
-        else None,
+        cloud=search.against_clouds(trials.points, best, seed, has_gap) if k > 1 else None,
         gaps=gaps,
         space=space,
         _fit=best,
     )
     model.flags.extend(flags.of_clustering(model, x) if k > 1 or model.is_best else [])
     model.flags.extend(of_choice(model.bic, k, model.covariance, model.uncertainty, model.chosen))
-    model.flags.extend(of_columns(x, k, best.shape.parameters(k)))
+    model.flags.extend(of_columns(x, model.clusters, k, best.shape.parameters(k)))
     return model
 
 

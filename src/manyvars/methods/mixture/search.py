@@ -16,6 +16,7 @@ CLOUD_ROWS = 500
 _FEWEST_STARTS, _MOST_STARTS = 20, 128
 _FEWEST_CLOUD_STARTS, _MOST_CLOUD_STARTS = 6, 90
 _STARTS_TIMES_ROWS = 8_000
+_COSTLY = 350  # statistics of a component. Large covariance matrices get fewer random starts
 _LEADERS = 4  # the best starts, which are followed further
 _ROUGH, _FINE = 1e-4, 1e-9  # tolerances, in log-likelihood per row
 _LARGE_TOLERANCE = 0.01  # in log-likelihood of all rows: far less than could change a choice
@@ -65,12 +66,15 @@ class Search:
         points = self.points[:SEARCH_ROWS]
         count = int(np.clip(_STARTS_TIMES_ROWS // len(points), _FEWEST_STARTS, _MOST_STARTS))
         starts = em.partitions(points, k, count, self.rng) if k > 1 else np.zeros((1, len(points)))
+        found: list[np.ndarray] = []
         for name in reversed(self.small):
             small, fewer = self.small[name], self.fits.get((k - 1, name))
-            added = [em.additions(small, fewer.sums, count // 2, self.rng)] if fewer else []
-            self.fits[k, name] = fit = self._best(name, small.sums(np.vstack([starts, *added]), k))
+            step = 1 + len(small.statistics) // _COSTLY
+            added = [em.additions(small, fewer.sums, count // 2 // step, self.rng)] if fewer else []
+            tried = np.vstack([starts[::step], *found, *added])
+            self.fits[k, name] = fit = self._best(name, small.sums(tried, k))
             if fit and k > 1:
-                starts = np.vstack([starts, small.labels(fit.sums)])
+                found.append(small.labels(fit.sums))
 
     def _best(self, name: str, starts: np.ndarray) -> Fit | None:
         small, n = self.small[name], len(self.points)
