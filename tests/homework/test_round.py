@@ -14,6 +14,9 @@ from commands import manyvars
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from manyvars import UserError
+from manyvars.exercises.marking import key
+from manyvars.exercises.values import encode
+from manyvars.homework import likeness
 from manyvars.homework.assign import assign
 from manyvars.homework.course import Course
 from manyvars.homework.grade import grade
@@ -58,6 +61,7 @@ def private(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def course(private):
+    Course(private / "week", "plants", "Plants", "a fixed secret", "ID", []).save()
     manyvars("assign", "plants.ipynb", "--roster", "class.csv", "--out", "week", cwd=private)
     return Course.open(private / "week")
 
@@ -219,6 +223,12 @@ def test_a_second_run_merges_the_written_marks_and_never_overwrites_them(
     sheet = pd.read_csv(marks / "written.csv", dtype=str, index_col="id")
     assert sheet.loc["007", ["q3_mark", "mine"]].tolist() == ["2,5", "kept"]
     assert sheet.loc["g7", "q3_answer"] == "Late words."
+
+
+@pytest.mark.parametrize(("given", "found"), [(1.2345012, 1), (1.2345, 0)])
+def test_a_zero_inside_a_copied_number_counts_as_a_digit(given, found):
+    keys = {"a": [{"number": 1, "key": key(1.2345012)}]}
+    assert len(list(likeness.find({("b", 1): encode(given)}, keys))) == found
 
 
 def test_no_answer_is_lost_in_silence(course, tmp_path):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 
@@ -37,9 +38,7 @@ def find(wrong: dict[tuple[str, int], dict], keys: dict[str, list[Question]]) ->
         given = np.array(_sizes(answer))
         if (which := (number, len(given))) not in tables:
             continue
-        digits = np.array(
-            [len(f"{v:.{_MOST_DIGITS - 1}e}".split("e")[0].rstrip("0")) - 1 for v in given]
-        )
+        digits = np.array([min(_digits(value), _MOST_DIGITS) for value in given.tolist()])
         step = 10 ** (np.floor(np.log10(given)) + 1 - digits)
         matches = (np.abs(tables[which] - given) <= 0.51 * step).all(axis=1)
         for other in np.array(list(right[which]))[matches]:
@@ -47,6 +46,11 @@ def find(wrong: dict[tuple[str, int], dict], keys: dict[str, list[Question]]) ->
     for (id, other), weights in evidence.items():
         if other != id and sum(weights.values()) >= ENOUGH_DIGITS:
             yield Likeness(id, other, sorted(weights))
+
+
+def _digits(value: float) -> int:
+    """How many significant digits it was written with."""
+    return len(Decimal(repr(value)).normalize().as_tuple().digits)
 
 
 def _sizes(answer: dict) -> list[float]:
