@@ -20,6 +20,7 @@ _TIED = 1e-7  # distances this close, relatively, differ only by rounding
 _ROUNDING = 1e-13  # the same for distances near 0, relative to the spread of the points
 _TREE_COLUMNS = 9  # with more columns, a k-d tree is slower than trying every point
 _SMALL = 1e8  # points squared times columns: then a tree is done before scikit-learn has loaded
+_COMPACT = 100_000  # points; more are sampled, so a quick build matters more than a quick search
 _THREADED = 300  # rows from which a search uses every core
 _BLOCK = 2_000_000  # numbers held at a time
 
@@ -61,11 +62,10 @@ class Voters:
         self._index = self._indexed()
 
     def without(self, rows: np.ndarray) -> Self:
-        """The voters but for the marked rows, on the same scale."""
-        rest = copy(self)
-        present, rest.places = np.unique(self.places[~rows], return_inverse=True)
-        rest.points, rest.codes = self.points[present], self.codes[~rows]
-        rest.counts = count(rest.places, rest.codes, (len(present), len(self.classes)))
+        """The voters but for the marked rows, on the same scale. They serve only to `tally`."""
+        counts = self.counts - count(self.places[rows], self.codes[rows], self.counts.shape)
+        rest, present = copy(self), counts.any(axis=1)
+        rest.points, rest.counts = self.points[present], counts[present]
         rest._index = rest._indexed()
         return rest
 
@@ -120,7 +120,8 @@ class Voters:
         if self._in_tree:
             from scipy.spatial import KDTree
 
-            return KDTree(self.points, leafsize=32, balanced_tree=False)
+            compact = len(self.points) <= _COMPACT
+            return KDTree(self.points, leafsize=32, compact_nodes=compact, balanced_tree=False)
         from sklearn.neighbors import NearestNeighbors
 
         return NearestNeighbors(algorithm="brute", p=self.power).fit(self.points - self.centre)
