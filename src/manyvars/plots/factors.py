@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 
 from manyvars.plots._drawing import marks
 from manyvars.plots._drawing.numerals import Numbers
-from manyvars.plots.heatmaps import heatmap
+from manyvars.plots.heatmaps import heatmap, name_rows
 from manyvars.plots.style import BLUE, GREY, INK, ORANGE, PALE
 
 _MOST_VARIABLES = 60
@@ -76,7 +76,9 @@ def path_diagram(
     ax = marks.axes(ax, _height(max(down, 2 * across)))
     heights = (np.arange(across) + 0.5) * down / across - 0.5
     ax.set(xlim=(0, 1), ylim=(down - 0.4, -0.6), xticks=[], frame_on=False)
-    _name_rows(ax, table.index)
+    phi = np.eye(across) if factor_correlations is None else factor_correlations.to_numpy(float)
+    arcs = np.triu(np.abs(phi[:across, :across]), 1) >= max(cut, _NONE)
+    _label_rows(ax, table.index, arcs.sum())  # each arc's number needs room
     ax.set_xlabel("Variables (left), loadings and factors (right)")
     _arrows(ax, table.to_numpy(float), heights, cut)
     names = marks.wrap(table.columns, _LONG)
@@ -87,9 +89,7 @@ def path_diagram(
         blank = "\n".join(["0" * width] * len(name.splitlines()))
         ax.text(_FACTOR, height, blank, ha="center", va="center", alpha=0, bbox=oval)
         ax.text(_FACTOR, height, name, ha="center", va="center", parse_math=False)
-    if factor_correlations is not None:
-        phi = factor_correlations.to_numpy(float)[:across, :across]
-        _arcs(ax, phi, heights, cut, _FACTOR + _EDGE * width / _SHORT)
+    _arcs(ax, phi, arcs, heights, _FACTOR + _EDGE * width / _SHORT)
     marks.note_cut(ax, table, loadings, "factors")
 
 
@@ -113,7 +113,7 @@ def communalities(uniquenesses: pd.Series, ax: Axes | None = None) -> None:
     ax.set(xlim=(0, 1), ylim=(len(common) - 0.4, -0.6), xlabel="Share of the variable's variance")
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.spines["left"].set_visible(False)
-    _name_rows(ax, common.index)
+    _label_rows(ax, common.index)
     if len(common) < len(uniquenesses):
         marks.note(ax, f"Shown: the {len(common)} least well explained of {len(uniquenesses)}.")
 
@@ -139,24 +139,24 @@ def _arrows(ax: Axes, values: np.ndarray, heights: np.ndarray, cut: float) -> No
     for side, colour in ((sizes >= 0, BLUE), (sizes < 0, ORANGE)):
         tips = rows[main & side]
         ax.plot(np.full(len(tips), tip), tips, "<", color=colour, ms=6, mew=0)
-    for chosen, form, right in ((main, "{:.2f}", 0.07), (second, "({:.2f})", 0.17)):
+    for chosen, form, right in ((main, "{:z.2f}", 0.07), (second, "({:z.2f})", 0.17)):
         strings = [form.format(size) for size in sizes[chosen]]
         Numbers(ax, right, rows[chosen], strings, (0.095, 0.9), size=10, align=1)
 
 
-def _arcs(ax: Axes, phi: np.ndarray, heights: np.ndarray, cut: float, edge: float) -> None:
-    first, second = np.nonzero(np.triu(np.abs(phi), 1) >= max(cut, _NONE))
+def _arcs(ax: Axes, phi: np.ndarray, drawn: np.ndarray, heights: np.ndarray, edge: float) -> None:
+    first, second = np.nonzero(drawn)
     if not len(first):
         return
     angle = np.linspace(0, np.pi, 41)[:, None]
-    x = edge + np.sin(angle) * (0.96 - edge) * (second - first) / max(len(phi) - 1, 2)
+    x = edge + np.sin(angle) * (0.96 - edge) * (second - first) / max(len(drawn) - 1, 2)
     y = heights[first] + (1 - np.cos(angle)) / 2 * (heights[second] - heights[first])
     arcs = LineCollection(list(np.stack([x.T, y.T], axis=2)), colors=GREY, linewidths=1)
     ax.add_collection(arcs, autolim=False)
-    if len(phi) <= _MOST_NUMBERED:
+    if len(drawn) <= _MOST_NUMBERED:
         plate = {"fc": "white", "lw": 0, "pad": 1}
         for across, down, value in zip(x[20], y[20], phi[first, second], strict=True):
-            text = f"{value:.2f}".replace("-", "−")
+            text = f"{value:z.2f}".replace("-", "−")
             ax.text(across, down, text, size=9.5, ha="center", va="center", bbox=plate)
 
 
@@ -170,11 +170,11 @@ def _height(rows: int) -> float:
 
 
 def _table_size(table: pd.DataFrame) -> tuple[float, float]:
-    longest = max(map(len, marks.shorten(table.index, 30)))
+    longest = max(map(len, name_rows(table.index, table.shape[1])))
     return _height(len(table)), min(7, 1 + 0.075 * longest + 0.9 * table.shape[1])
 
 
-def _name_rows(ax: Axes, names: pd.Index) -> None:
+def _label_rows(ax: Axes, names: pd.Index, across: int = 0) -> None:
     size = min(10.5, 520 / len(names))
-    ax.set_yticks(range(len(names)), marks.shorten(names, 30), size=size, parse_math=False)
+    ax.set_yticks(range(len(names)), name_rows(names, across), size=size, parse_math=False)
     ax.tick_params(axis="y", length=0)

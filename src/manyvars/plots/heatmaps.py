@@ -9,6 +9,8 @@ from manyvars.plots._drawing.numerals import Numbers
 from manyvars.plots.style import DIVERGING, INK, SEQUENTIAL, WIDTH
 
 _MOST_NUMBERED = (60, 20)  # rows and columns; past these a number would be too small to read
+_FEW_ACROSS = 6  # columns of numbers that leave room for a questionnaire's sentences
+_SHORT_NAME, _LONG_NAME = 30, 46  # characters
 
 
 def heatmap(
@@ -44,7 +46,7 @@ def heatmap(
     """
     values = table.to_numpy(float, na_value=np.nan)
     down, across = values.shape
-    row_names, column_names = marks.shorten(table.index, 30), marks.shorten(table.columns)
+    row_names, column_names = name_rows(table.index, across), marks.shorten(table.columns)
     margin = 0.5 + 0.075 * max(map(len, row_names))
     width = min(WIDTH, margin + 0.9 * across + 0.3)
     cell = (width - margin) / across
@@ -84,6 +86,11 @@ def heatmap(
     ax.tick_params(length=0)
     ax.set(ylim=(down - 0.5, -0.5), frame_on=False)
     marks.title_axes(ax, [table.columns.name or "", table.index.name or ""])
+
+
+def name_rows(names: pd.Index, across: int = 0) -> list[str]:
+    """Shorten the rows' names to the room that is left beside `across` columns of numbers."""
+    return marks.shorten(names, _LONG_NAME if across <= _FEW_ACROSS else _SHORT_NAME)
 
 
 def correlations(r: pd.DataFrame, cluster: bool = False, ax: Axes | None = None) -> None:

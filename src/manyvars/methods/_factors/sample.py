@@ -14,11 +14,13 @@ from manyvars.methods import fiml, parallel
 from manyvars.methods._factors.patterns import Patterns, observed_moments
 from manyvars.methods._shared.checks import require_full_rank, require_numbers, require_rows
 from manyvars.methods._shared.columns import correlations, covariance_root, moments, weighted_sums
+from manyvars.methods._shared.rows import blocks
 from manyvars.methods._shared.wording import some
 from manyvars.methods.model import Transformer
 
 _ROUNDING = 1e-12  # an eigenvalue of a correlation matrix that is this small is zero
 _INVOLVED = 0.5  # a variable's weight in that eigenvalue's vector, as a share of the largest
+_FILLED = 100_000  # rows at a time
 
 
 @dataclass(frozen=True)
@@ -165,10 +167,13 @@ class Sample:
                 "score rows. Fit it to the rows themselves.",
                 code="no_rows",
             )
-        if self.estimate is not None:
-            r = self.correlations if implied is None else implied
-            x = fiml.fill(x, pd.Series(self.means), pd.DataFrame(r * np.outer(self.sds, self.sds)))
-        return weighted_sums(x, self.means, weights / self.sds[:, None])
+        weights = weights / self.sds[:, None]
+        if self.estimate is None:
+            return weighted_sums(x, self.means, weights)
+        r = self.correlations if implied is None else implied
+        normal = pd.Series(self.means), pd.DataFrame(r * np.outer(self.sds, self.sds))
+        filled = (fiml.fill(x.iloc[rows], *normal) for rows in blocks(len(x), _FILLED))
+        return pd.concat([weighted_sums(part, self.means, weights) for part in filled])
 
 
 @dataclass(frozen=True, kw_only=True)
