@@ -34,7 +34,7 @@ CASES = [
         ours=lambda d: logistic.fit(d, formula="y ~ .", impute=True, imputations=40),
         plain=None,
         r="""d$g <- factor(d$g, exclude = c("", NA))
-        sets <- mice::mice(d, m = 40, maxit = 10, method = "pmm", printFlag = FALSE)
+        sets <- mice::mice(d, m = 40, maxit = 10, printFlag = FALSE)
         mice::pool(lapply(mice::complete(sets, "all"), function(one) glm(y ~ ., binomial, one)))""",
     ),
     Case(

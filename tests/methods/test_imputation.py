@@ -105,3 +105,17 @@ def test_row_order_and_units_change_no_donor(seed, power):
 def test_refusals(change, message):
     with pytest.raises(UserError, match=message):
         imputation.impute(change(datasets.airquality().reset_index(drop=True)))
+
+
+def test_rare_levels_stay_rare_and_a_level_keeps_to_where_it_occurs():
+    random = np.random.default_rng(1)
+    rows = pd.DataFrame(random.normal(size=(1200, 6))).add_prefix("x")
+    rows["sex"] = random.choice(["f", "m"], 1200)
+    kinds = random.choice(list("abcdefghijkl"), 1200, p=[0.78] + [0.02] * 11)
+    rows["kind"] = np.where((rows["sex"] == "f") & (random.random(1200) < 0.3), "pregnant", kinds)
+    gone = np.arange(1200) % 3 == 0
+    tables = imputation.impute(rows.assign(kind=rows["kind"].mask(gone)), imputations=10)
+    drawn = pd.concat(table[gone] for table in tables)
+    shares = [one["kind"].value_counts(normalize=True) for one in (drawn, rows[~gone])]
+    assert (shares[0] - shares[1]).abs().max() < 0.03
+    assert (drawn.loc[drawn["sex"] == "m", "kind"] == "pregnant").mean() < 0.01

@@ -141,13 +141,17 @@ def methods(model: GeneralisedLinear, terms: Terms) -> Iterator[Block]:
             ". To keep the rows of a cluster alike, it had a random intercept and the clusters' "
             "means, and a variable that was constant within clusters was imputed once for each"
         )
+    redrawn = ""
+    gaps = imputations.data[list(imputations.donors)]
+    if model.sample.clusters is None and not all(is_number(gaps[name]) for name in gaps):
+        redrawn = ", and a last draw of each category from logistic regressions"
     checked = " As a check, we also fitted the complete rows alone." if model.complete_case else ""
     yield Text(f"""
         Assuming that values were missing at random, we made {len(imputations)} imputations by
         chained equations (van Buuren & Groothuis-Oudshoorn, 2011), with predictive mean matching
-        ({DONORS} donors, {count(imputations.iterations, "iteration")}). The imputation model held
-        {used}. Estimates were pooled by Rubin's (1987) rules, with Barnard and Rubin's (1999)
-        degrees of freedom, and joint tests were pooled Wald tests.{checked}
+        ({DONORS} donors, {count(imputations.iterations, "iteration")}){redrawn}. The imputation
+        model held {used}. Estimates were pooled by Rubin's (1987) rules, with Barnard and Rubin's
+        (1999) degrees of freedom, and joint tests were pooled Wald tests.{checked}
     """)
     yield from map(Reference, _SOURCES)
 

@@ -15,6 +15,7 @@ from manyvars.messages import Setting
 from manyvars.methods._shared.checks import require_numbers
 from manyvars.methods._shared.columns import categories, is_number
 from manyvars.methods.imputation import matching
+from manyvars.methods.imputation.categories import donors as drawn_donors
 
 MOST_TERMS = 200
 MOST_CELLS = 50_000_000  # rows times terms times imputations
@@ -40,6 +41,7 @@ class Chain:
             if (missing := np.isnan(values)).any()
         }
         _require_size(len(data), edges[-1], sum(widths[name,] for name in self.gaps), m)
+        self.redrawn = [name for name in self.gaps if name not in self.numbers]
         self.predictors = {}
         for name, (_, observed) in self.gaps.items():
             others = [terms for names, terms in self.terms.items() if name not in names]
@@ -64,6 +66,13 @@ class Chain:
                 self._fill(name, rows, donors[name])
                 products += rows.T @ rows
                 trace[iteration, j] = rows[:, self.terms[name,].start].sum() / len(rows)
+        for name in self.redrawn:
+            (missing, observed), terms = self.gaps[name], self.matrix[:, self.predictors[name]]
+            places = drawn_donors(
+                terms[observed], self.values[name][observed], terms[missing], random
+            )
+            donors[name] = observed[places]
+            self._fill(name, self.matrix[missing], donors[name])
         return donors, trace
 
     def in_given_order(self, name: Hashable, donors: list[np.ndarray]) -> np.ndarray:

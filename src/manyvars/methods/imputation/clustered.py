@@ -23,6 +23,7 @@ class ClusteredChain(Chain):
 
     def __init__(self, data: pd.DataFrame, products: list[tuple], m: int, clusters: pd.Series):
         super().__init__(data, products, m)
+        self.redrawn = []  # those regressions would know nothing of the clusters
         self.units = pd.factorize(clusters.to_numpy()[self.order], use_na_sentinel=False)[0]
         sizes = np.bincount(self.units)
         places = self.units, np.arange(len(data))

@@ -74,7 +74,8 @@ def impute(
     """Complete a table several times, by predictive mean matching in chained equations.
 
     Every imputed value is one that was observed in its column. A category is imputed as a series
-    of yes-or-no questions, each by matching.
+    of yes-or-no questions: by matching and then, unless there are clusters, once more by logistic
+    regression.
 
     Parameters
     ----------

@@ -9,12 +9,13 @@ import pandas as pd
 from scipy import special
 
 from manyvars.errors import UserError
+from manyvars.methods import binomial
 from manyvars.methods._glm import assembly, nested, predictors
 from manyvars.methods._glm.estimates import Estimates
 from manyvars.methods._glm.fits import Fit, combined, fit_each
 from manyvars.methods._glm.folds import FOLDS
 from manyvars.methods._glm.sample import Column, Sample, prepare
-from manyvars.methods.logistic import binomial, flags, likelihood, validation
+from manyvars.methods.logistic import flags, likelihood, validation
 from manyvars.methods.logistic.model import Logistic
 from manyvars.methods.logistic.probabilities import called
 from manyvars.methods.model import SEED

@@ -7,13 +7,14 @@ import pandas as pd
 from scipy import special
 
 from manyvars.errors import UserError
+from manyvars.methods import binomial
 from manyvars.methods._glm.fits import Fit, coefficient_table, combined
 from manyvars.methods._glm.sample import Sample
 from manyvars.methods._shared.columns import categories, is_number
 from manyvars.methods._shared.wording import some
 from manyvars.methods.design import Basis, level_text, quoted
 from manyvars.methods.imputation.pooling import rubin
-from manyvars.methods.logistic import binomial, separation
+from manyvars.methods.logistic import separation
 from manyvars.methods.logistic.probabilities import auc_scores
 
 Z = special.ndtri(0.975)

@@ -10,8 +10,8 @@ from manyvars.errors import UserError
 from manyvars.methods._glm.predictors import key
 from manyvars.methods._shared.columns import categories, is_number
 from manyvars.methods._shared.wording import some
+from manyvars.methods.binomial import Maximum
 from manyvars.methods.design import Basis, Design, level_text
-from manyvars.methods.logistic.binomial import Maximum
 
 
 def require_overlap(design: Design, rows: pd.DataFrame, y: np.ndarray, outcomes: pd.Index) -> None:

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.special import expit
 
+from manyvars.methods import binomial
 from manyvars.methods._glm import folds as dealing
 from manyvars.methods._glm.fits import Fit
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.design import gram
-from manyvars.methods.logistic import binomial
 
 _STEPS = 20
 _SETTLED = 1e-14  # the expected size of the next step, in squared standard errors
