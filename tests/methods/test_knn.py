@@ -231,7 +231,7 @@ def test_flags():
         (lambda x, y: knn.fit(x[:3], y[:3]), "Too few rows"),
         (lambda x, y: knn.fit(x, y, neighbours=200), "from 1 to 199"),
         (lambda x, y: knn.fit(x, y, neighbours=0), "from 1 to 199"),
-        (lambda x, y: knn.fit(x, y, metric="cosine"), "'euclidean' or 'manhattan'"),
+        (lambda x, y: knn.fit(x, y, metric="cosine"), "one of: euclidean, manhattan"),
         (lambda x, y: knn.predict(x, y, x.assign(bp=np.nan), 3), "'bp' has missing"),
         (lambda x, y: knn.errors(x.assign(word="a"), y), "'word' is not numeric"),
     ],

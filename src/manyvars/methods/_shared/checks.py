@@ -1,12 +1,14 @@
 """Refusals that the methods share. Each names the column and the cure."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from manyvars.errors import UserError, suggestion
+from manyvars.messages import Setting
 from manyvars.methods._shared.columns import column_blocks, covariance_root
 from manyvars.methods._shared.wording import some
 
@@ -105,12 +107,14 @@ def require_levels(column: pd.Series, most: int) -> None:
         )
 
 
-def require_metric(metric: str) -> None:
-    """Refuse a distance that is not in `METRICS`."""
-    if metric not in METRICS:
+def require_choice(name: str, value: object, choices: Collection[str]) -> None:
+    """Refuse a value of an option that is not among its choices."""
+    if value not in choices:
         raise UserError(
-            f"The metric must be 'euclidean' or 'manhattan', not '{metric}'."
-            + suggestion(str(metric), METRICS)
+            Setting(name),
+            f" cannot be '{value}'.{suggestion(str(value), choices)} "
+            f"Choose one of: {', '.join(choices)}.",
+            code="bad_value",
         )
 
 

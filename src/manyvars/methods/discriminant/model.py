@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from manyvars.errors import UserError
-from manyvars.messages import Flag, Setting
+from manyvars.messages import Flag
 from manyvars.methods import normality
+from manyvars.methods._shared.checks import require_choice
 from manyvars.methods._shared.folds import TESTS_UNCLUSTERED, Folds
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods._shared.threads import one_thread
@@ -195,8 +196,7 @@ def fit(
     Discriminant
         If QDA was not asked for and cannot be fitted, a flag says why.
     """
-    if rule not in RULES:
-        raise UserError(Setting("rule"), " must be 'auto', 'lda' or 'qda'.", code="bad_value")
+    require_choice("rule", rule, RULES)
     classes = classes_of(x, y)
     predictors = Predictors.of(x)
     x, counts = predictors.numbers(x), np.bincount(classes.codes)

@@ -1,15 +1,20 @@
 """Rows as points, and the distances between them."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist, pdist, squareform
 
-from manyvars.errors import UserError, suggestion
+from manyvars.errors import UserError
 from manyvars.messages import Setting
-from manyvars.methods._shared.checks import require_levels, require_names, require_numbers
+from manyvars.methods._shared.checks import (
+    require_choice,
+    require_levels,
+    require_names,
+    require_numbers,
+)
 from manyvars.methods._shared.columns import categories, is_number, moments
 from manyvars.methods._shared.rows import blocks, distinct
 from manyvars.methods.distances.matrices import (
@@ -189,17 +194,6 @@ def gower(x: pd.DataFrame) -> np.ndarray:
     """
     space = Space.of(x, "gower")
     return space.pairs(space.place(x))
-
-
-def require_choice(name: str, value: object, choices: Collection[str]) -> None:
-    """Refuse a value of an option that is not among its choices."""
-    if value not in choices:
-        raise UserError(
-            Setting(name),
-            f" cannot be '{value}'.{suggestion(str(value), choices)} "
-            f"Choose one of: {', '.join(choices)}.",
-            code="bad_value",
-        )
 
 
 def _by_products(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -17,12 +17,11 @@ from manyvars.methods._clustering.result import (
     largest_first,
     require_k,
 )
-from manyvars.methods._shared.checks import require_rows
+from manyvars.methods._shared.checks import require_choice, require_rows
 from manyvars.methods._shared.columns import is_number
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.cloud import MOST_DIMENSIONS
 from manyvars.methods.distances import Space
-from manyvars.methods.distances.space import require_choice
 from manyvars.methods.hclust import checks
 from manyvars.methods.hclust import tree as trees
 from manyvars.methods.hclust.flags import of_tree

@@ -75,6 +75,11 @@ class Neighbours(Predictor):
         return f"The vote share is that of the winning class, with *k* = {self.k}."
 
     @property
+    def library(self) -> str:
+        """The library that searched."""
+        return "scipy" if self.voters.in_tree else "scikit-learn"
+
+    @property
     def sampled(self) -> bool:
         """Whether only some of the rows were left out and predicted."""
         return len(self.left_out) < self.n

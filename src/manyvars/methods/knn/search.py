@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from manyvars.errors import UserError
-from manyvars.methods._shared.checks import METRICS, require_metric, require_numbers, require_rows
+from manyvars.methods._shared.checks import METRICS, require_choice, require_numbers, require_rows
 from manyvars.methods._shared.columns import moments
 from manyvars.methods._shared.rows import distinct
 from manyvars.methods._shared.wording import some
@@ -43,7 +43,7 @@ class Voters:
     def __init__(
         self, x: pd.DataFrame, classes: pd.Categorical, metric: str, standardise: bool
     ) -> None:
-        require_metric(metric)
+        require_choice("metric", metric, METRICS)
         self.columns, self.classes, self.power = x.columns, classes.categories, METRICS[metric]
         self.origin, self.unit = np.zeros(x.shape[1]), np.ones(x.shape[1])
         values = _values(x)
@@ -58,7 +58,7 @@ class Voters:
         self.ranks = np.bincount(classes.codes, marks).argsort().argsort()
         self.centre, self.spread = self.points.mean(axis=0), self.points.std(axis=0).max()
         n, p = self.points.shape
-        self._in_tree = p <= _TREE_COLUMNS or n * n * p <= _SMALL
+        self.in_tree = p <= _TREE_COLUMNS or n * n * p <= _SMALL
         self._index = self._indexed()
 
     def without(self, rows: np.ndarray) -> Self:
@@ -73,7 +73,7 @@ class Voters:
     def effort(self) -> float:
         """Roughly the microseconds of one search for 50 neighbours, as measured on normal data."""
         n, p = self.points.shape
-        if self._in_tree:
+        if self.in_tree:
             return 10 + 2.6 * 1.6**p
         return 20 + n * (0.002 + p * (0.00005 if self.power == 2 else 0.0007))
 
@@ -85,7 +85,7 @@ class Voters:
 
     def nearest(self, new: np.ndarray, m: int) -> np.ndarray:
         """The places of the `m` points nearest to each new one."""
-        if self._in_tree:
+        if self.in_tree:
             workers = -1 if len(new) > _THREADED else 1
             return self._index.query(new, m, p=self.power, workers=workers)[1].reshape(len(new), m)
         return self._index.kneighbors(new - self.centre, m, return_distance=False)
@@ -117,7 +117,7 @@ class Voters:
         return order[(so_far > (lots * so_far[:, -1])[:, None]).argmax(axis=1)]
 
     def _indexed(self) -> Any:
-        if self._in_tree:
+        if self.in_tree:
             from scipy.spatial import KDTree
 
             compact = len(self.points) <= _COMPACT

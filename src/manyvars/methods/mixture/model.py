@@ -9,10 +9,9 @@ from manyvars.errors import UserError
 from manyvars.messages import Setting
 from manyvars.methods._clustering import flags, validity
 from manyvars.methods._clustering.result import USUAL_K, Clustering, require_k
-from manyvars.methods._shared.checks import require_independent, require_rows
+from manyvars.methods._shared.checks import require_choice, require_independent, require_rows
 from manyvars.methods._shared.tables import by_row
 from manyvars.methods.distances import Space
-from manyvars.methods.distances.space import require_choice
 from manyvars.methods.mixture import search
 from manyvars.methods.mixture.flags import CLEAR_BIC, of_choice, of_columns
 from manyvars.methods.mixture.shapes import SHAPES
