@@ -5,7 +5,7 @@ from support import REFERENCE, ROOT, assert_close, r_fit, r_table
 
 import manyvars
 from manyvars import UserError
-from manyvars.analyses._coefficients import sentences
+from manyvars.analyses._coefficients import forest, sentences
 from manyvars.analyses._coefficients.terms import Terms
 from manyvars.methods import regression
 
@@ -158,7 +158,7 @@ def test_a_category_is_quoted_against_its_reference_level():
 def test_a_column_of_zeros_and_ones_is_read_as_two_groups():
     terms = worded({"smoke": [0, 0, 1, 1]}, [4, 6, 1, 3])[0]
     assert terms.step("smoke") == (1, "for smoke 1 compared with 0")
-    assert "standard deviation" not in sentences.plotted(terms, "Slopes")
+    assert "standard deviation" not in forest.caption(terms, "Slopes")
 
 
 def test_readable_labels_stay_distinct():

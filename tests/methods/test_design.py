@@ -106,6 +106,11 @@ def test_refusals(text, message):
         learnt(text)
 
 
+def test_a_spline_is_sent_to_poly():
+    with pytest.raises(UserError, match=r"no function 'ns'. For a curve, write poly"):
+        design.parse("y ~ ns(x, 3)", ["x", "y"])
+
+
 def test_an_empty_cell_of_an_interaction_is_named():
     data = DATA.query("not (a == 'Gentoo' and b == 'male')")
     with pytest.raises(UserError, match="No row has a = Gentoo together with b = male"):

@@ -75,11 +75,8 @@ def findings(model: GeneralisedLinear) -> str:
         return ""
     found = []
     linear = "r_squared" in models
-    name, shares = (
-        ("*R*²", models["r_squared"])
-        if linear
-        else ("Nagelkerke's *R*²", models["nagelkerke_r_squared"])
-    )
+    name = "*R*²" if linear else "Nagelkerke's *R*²"
+    shares = models["r_squared" if linear else "nagelkerke_r_squared"]
     for k, row in list(enumerate(models.to_dict("records"), 1))[1:]:
         p, test = row["p_value"], f"χ²({row['df']:.0f}) = {number(row['statistic'], 2)}"
         if np.isnan(p):
@@ -93,8 +90,7 @@ def findings(model: GeneralisedLinear) -> str:
         change = f"Δ*R*² = {number(row['r_squared_change'], 3)}; " if linear else ""
         found.append(
             f"Model {k} {'fitted' if p < 0.05 else 'did not fit'} clearly better than model "
-            f"{k - 1}: "
-            f"{name} went from {number(shares[k - 1], 3)} to {number(shares[k], 3)} "
+            f"{k - 1}: {name} went from {number(shares[k - 1], 3)} to {number(shares[k], 3)} "
             f"({change}{test})."
         )
     return " ".join(found)

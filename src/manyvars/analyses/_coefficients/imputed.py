@@ -57,7 +57,7 @@ def section(
     yield Data("imputed_values", described)
     if complete is None:
         return
-    yield Text(moved(terms, pooled, complete, ratios))
+    yield Text(_moved(terms, pooled, complete, ratios))
     changed = _changed(terms, pooled, complete)
     if len(changed := changed.index[changed]):
         text = (
@@ -77,48 +77,25 @@ def section(
         (*n* = {n:,}) and from the complete rows (*n* = {kept:,}). FMI is the fraction of the
         information on a term that the missing values take away.""",
         dict.fromkeys(both, decimals) | {"missing_information": ".0%"},
-        sentences.HEADERS
-        | {f"complete_{name}": sentences.HEADERS[name] for name in sentences.LIMITS}
-        | {"estimate": "Imputed", "complete_estimate": "Complete", "missing_information": "FMI"},
+        sentences.beside("complete_", "Imputed", "Complete") | {"missing_information": "FMI"},
         rows=sentences.MOST_SHOWN,
     )
 
 
-def moved(terms: Terms, pooled: pd.DataFrame, complete: pd.DataFrame, ratios: bool) -> str:
-    """Say whether any conclusion moved, and how far the estimates did."""
-    null, changed = "1" if ratios else "zero", _changed(terms, pooled, complete)
-    pooled, complete = (terms.labelled(t.iloc[terms.design.slopes]) for t in (pooled, complete))
-    after, before = sentences.excludes_zero(pooled), sentences.excludes_zero(complete)
-    text = f"No conclusion moved: the same intervals exclude {null} with imputation and without."
-    if changed.any():
-        kinds = {
-            f"excludes {null} only after imputation": after & ~before,
-            f"excludes {null} only in the complete rows": before & ~after,
-            f"lies on the other side of {null} after imputation": after
-            & before
-            & changed.to_numpy(),
-        }
-        parts = [f"{what} for {names(after.index[at])}" for what, at in kinds.items() if at.any()]
-        opening = "One conclusion" if changed.sum() == 1 else f"{changed.sum()} conclusions"
-        text = f"{opening} moved: the 95% interval {'; it '.join(parts)}."
-    shift = ((pooled["estimate"] - complete["estimate"]) / complete["std_error"]).abs().dropna()
-    if shift.empty:
-        return text
-    if len(far := shift.index[shift > FAR]):
-        return (
-            f"{text} The estimate moved by more than its complete-case standard error for "
-            f"{names(far)} (up to {number(shift.max(), 1)} times that)."
+def findings(
+    model: GeneralisedLinear,
+    terms: Terms,
+    pooled: pd.DataFrame,
+    complete: pd.DataFrame | None,
+    ratios: bool = False,
+) -> Iterator[Block]:
+    """The paragraph of a Results section, if the complete rows could be fitted too."""
+    if complete is not None:
+        kept = model.statistics["complete_rows"]
+        yield Text(
+            f"We compared these results with those from the {kept:,.0f} complete rows. ",
+            _moved(terms, pooled, complete, ratios),
         )
-    return (
-        f"{text} No estimate moved by more than its complete-case standard error; the largest "
-        f"shift, for {names([shift.idxmax()])}, was {number(shift.max(), 2)} of that."
-    )
-
-
-def against(model: GeneralisedLinear) -> str:
-    """The sentence that opens the comparison in a Results section."""
-    kept = model.statistics["complete_rows"]
-    return f"We compared these results with those from the {kept:,.0f} complete rows. "
 
 
 def methods(model: GeneralisedLinear, terms: Terms) -> Iterator[Block]:
@@ -154,6 +131,37 @@ def methods(model: GeneralisedLinear, terms: Terms) -> Iterator[Block]:
         (1999) degrees of freedom, and joint tests were pooled Wald tests.{checked}
     """)
     yield from map(Reference, _SOURCES)
+
+
+def _moved(terms: Terms, pooled: pd.DataFrame, complete: pd.DataFrame, ratios: bool) -> str:
+    """Say whether any conclusion moved, and how far the estimates did."""
+    null, changed = "1" if ratios else "zero", _changed(terms, pooled, complete)
+    pooled, complete = (terms.labelled(t.iloc[terms.design.slopes]) for t in (pooled, complete))
+    after, before = sentences.excludes_zero(pooled), sentences.excludes_zero(complete)
+    text = f"No conclusion moved: the same intervals exclude {null} with imputation and without."
+    if changed.any():
+        kinds = {
+            f"excludes {null} only after imputation": after & ~before,
+            f"excludes {null} only in the complete rows": before & ~after,
+            f"lies on the other side of {null} after imputation": after
+            & before
+            & changed.to_numpy(),
+        }
+        parts = [f"{what} for {names(after.index[at])}" for what, at in kinds.items() if at.any()]
+        opening = "One conclusion" if changed.sum() == 1 else f"{changed.sum()} conclusions"
+        text = f"{opening} moved: the 95% interval {'; it '.join(parts)}."
+    shift = ((pooled["estimate"] - complete["estimate"]) / complete["std_error"]).abs().dropna()
+    if shift.empty:
+        return text
+    if len(far := shift.index[shift > FAR]):
+        return (
+            f"{text} The estimate moved by more than its complete-case standard error for "
+            f"{names(far)} (up to {number(shift.max(), 1)} times that)."
+        )
+    return (
+        f"{text} No estimate moved by more than its complete-case standard error; the largest "
+        f"shift, for {names([shift.idxmax()])}, was {number(shift.max(), 2)} of that."
+    )
 
 
 def _changed(terms: Terms, pooled: pd.DataFrame, complete: pd.DataFrame) -> pd.Series:

@@ -8,8 +8,9 @@ import pandas as pd
 from manyvars.analyses._coefficients.terms import Terms
 from manyvars.analyses.wording import count, listing, literal, names, number, p_value
 from manyvars.documents.numbers import steady_decimals
+from manyvars.methods._glm import predictors
 
-LIMITS = ["estimate", "conf_low", "conf_high"]
+LIMITS = predictors.LIMITS
 HEADERS = {
     "estimate": "Estimate",
     "predicted": "Predicted",
@@ -22,7 +23,6 @@ HEADERS = {
     "chi_square": "χ²",
     "vif": "VIF",
 }
-MOST_PLOTTED = 40
 MOST_QUOTED = 15
 MOST_SHOWN = 100
 Ratio = Callable[[np.ndarray], np.ndarray | None]  # from a coefficient to a ratio
@@ -129,6 +129,12 @@ def common_decimals(table: pd.DataFrame) -> dict:
     return {} if decimals is None else dict.fromkeys([*LIMITS, "std_error"], decimals)
 
 
+def beside(prefix: str, own: str, other: str) -> dict[str, str]:
+    """The headers of a table with two estimates side by side, the `other` under a prefix."""
+    limits = {prefix + name: HEADERS[name] for name in LIMITS}
+    return HEADERS | limits | {"estimate": own, f"{prefix}estimate": other}
+
+
 def ratio_format(ratios: pd.DataFrame) -> int | None:
     """Decimals for a table of ratios: more than two, if an interval would read "1.00 to 1.00"."""
     if not ((ratios[LIMITS] > 0.001) & (ratios[LIMITS] < 1e5)).all(axis=None):
@@ -138,50 +144,3 @@ def ratio_format(ratios: pd.DataFrame) -> int | None:
     if narrowest < 0.02:
         return 1 - int(np.floor(np.log10(narrowest)))
     return 2 if ratios["conf_low"].min() >= 0.05 else 3
-
-
-def for_plot(terms: Terms, table: pd.DataFrame) -> pd.DataFrame:
-    """The rows of a table of slopes that a plot shows, with their labels."""
-    return terms.labelled(table.loc[plottable(terms)[:MOST_PLOTTED]])
-
-
-def plotted(terms: Terms, what: str) -> str:
-    """The caption of that plot, whose estimates are per standard deviation."""
-    shown, design = plottable(terms), terms.design
-    parts = [design.parts[k] for k in design.names.get_indexer(shown[:MOST_PLOTTED])]
-    numbers = [p for p in parts if any(part.level is None for part in p)]
-    indicators = [len(p) == 1 and terms.is_indicator(p[0].variable) for p in numbers]
-    steps = []
-    if not all(indicators):
-        steps.append("for a rise of one standard deviation in each numeric term")
-    if any(indicators):
-        steps.append("for 1 against 0 where those are the only values")
-    if len(numbers) < len(parts):
-        steps.append(
-            "for each category" + " against its reference level" * design.formula.intercept
-        )
-    notes = f" The first {MOST_PLOTTED} terms are shown." if len(shown) > MOST_PLOTTED else ""
-    if len(shown) < len(design.parts[design.slopes]):
-        notes += " Curves and interactions with a number are left to the predicted values."
-    return f"{what} {listing(steps)}.{notes}"
-
-
-def plottable(terms: Terms) -> list[str]:
-    """The slopes that mean something by themselves.
-
-    One SD of x² with x held still does not. Nor does a term that interacts with a number, since
-    it holds only where that number is 0.
-    """
-    design = terms.design
-    tied = {
-        v for term in design.interactions if not set(term) <= design.counts.keys() for v in term
-    }
-    slopes = zip(design.names[design.slopes], design.parts[design.slopes], strict=True)
-    return [
-        name
-        for name, parts in slopes
-        if all(
-            part.variable not in tied and (part.level is not None or terms.stands_alone(part))
-            for part in parts
-        )
-    ]

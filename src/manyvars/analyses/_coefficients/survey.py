@@ -41,14 +41,13 @@ def section(model: GeneralisedLinear, table: reading.Table) -> Iterator[Block]:
     if (clusters := sample.clusters) is not None:
         sizes = clusters.value_counts()
         low, high = (f"{size:,}" for size in (sizes[sizes > 0].min(), sizes.max()))
-        yield Text(
-            f"The {len(clusters):,} rows come in {sample.unit_count:,} clusters of "
-            f"{literal(table.label(clusters.name))}, with "
-            f"{low if low == high else f'{low} to {high}'} "
-            "rows each. Rows of a cluster tend to be alike, so the standard errors rest on how the "
-            f"clusters differ, and the *t* tests have {sample.unit_count - 1} degrees of freedom. "
-            "Clustering changes no estimate."
-        )
+        yield Text(f"""
+            The {len(clusters):,} rows come in {sample.unit_count:,} clusters of
+            {literal(table.label(clusters.name))}, with {low if low == high else f"{low} to {high}"}
+            rows each. Rows of a cluster tend to be alike, so the standard errors rest on how the
+            clusters differ, and the *t* tests have {sample.unit_count - 1} degrees of freedom.
+            Clustering changes no estimate.
+        """)
 
 
 def methods(model: GeneralisedLinear, table: reading.Table) -> Iterator[Block]:
@@ -62,10 +61,9 @@ def methods(model: GeneralisedLinear, table: reading.Table) -> Iterator[Block]:
     if sample.clusters is not None:
         name = literal(table.label(sample.clusters.name))
         clustering = f" that allowed for the {sample.unit_count:,} clusters of {name}"
-    yield Text(
-        f"{text}Standard errors were linearisation (sandwich) estimates{clustering}, without "
-        "strata "
-        "or a finite-population correction (Lumley, 2010). Intervals and tests used *t* on "
-        f"{sample.unit_count - 1} degrees of freedom, and joint tests were adjusted Wald *F* tests."
-    )
+    yield Text(f"""
+        {text}Standard errors were linearisation (sandwich) estimates{clustering}, without strata or
+        a finite-population correction (Lumley, 2010). Intervals and tests used *t* on
+        {sample.unit_count - 1} degrees of freedom, and joint tests were adjusted Wald *F* tests.
+    """)
     yield Reference(_LUMLEY)

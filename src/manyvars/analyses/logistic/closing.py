@@ -75,6 +75,5 @@ def results(model: Logistic, table: reading.Table) -> Iterator[Block]:
         f"{found.majority_error:.1%} for always guessing the commoner outcome. "
         f"{wording.imputed_validation(model)}"
     )
-    if model.complete_case is not None:
-        tables = model.coefficients, model.complete_case.coefficients
-        yield Text(imputed.against(model), imputed.moved(terms, *tables, ratios=True))
+    complete = model.complete_case.coefficients if model.complete_case else None
+    yield from imputed.findings(model, terms, model.coefficients, complete, ratios=True)

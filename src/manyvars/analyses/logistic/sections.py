@@ -11,6 +11,7 @@ from manyvars.analyses._coefficients import (
     comparison,
     described,
     effects,
+    forest,
     imputed,
     sentences,
     survey,
@@ -120,17 +121,15 @@ def odds_ratios(model: Logistic, table: reading.Table) -> Iterator[Block]:
             for the others, with 95% intervals. A gap between the two shows how much the predictors
             overlap.{baseline if model.design.interactions else ""}""",
             sentences.ratio_format(pd.concat([crude, ratios.loc[both.index]])),
-            sentences.HEADERS
-            | {f"crude_{name}": sentences.HEADERS[name] for name in sentences.LIMITS}
-            | {"crude_estimate": "Crude", "estimate": "Adjusted"},
+            sentences.beside("crude_", "Adjusted", "Crude"),
         )
-    if not sentences.plottable(terms):
+    if not forest.slopes(terms):
         return
     yield Figure(
         "odds-ratios",
-        sentences.plotted(terms, "Odds ratios"),
+        forest.caption(terms, "Odds ratios"),
         "Each odds ratio as a point, with its interval as a line, on a logarithmic axis.",
-        partial(figures.odds_ratios, sentences.for_plot(terms, model.odds_ratios(per_sd=True))),
+        partial(figures.odds_ratios, forest.rows(terms, model.odds_ratios(per_sd=True))),
     )
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from manyvars import plots, reading
-from manyvars.analyses._coefficients import effects, sentences
+from manyvars.analyses._coefficients import effects, forest, sentences
 from manyvars.analyses.mixed.checks import checking, maybe_categories
 from manyvars.analyses.mixed.closing import comparison_findings, methods, results
 from manyvars.analyses.mixed.groups import structure, variation
@@ -78,13 +78,13 @@ def fixed_effects(model: MixedModel, table: reading.Table) -> Iterator[Block]:
         sentences.HEADERS | {"statistic": "*t*"},
         rows=sentences.MOST_SHOWN,
     )
-    if len(sentences.plottable(terms)) > 1:
+    if len(forest.slopes(terms)) > 1:
         scaled = predictors.per_sd(found, predictors.describe(model.basis, table.x), terms.design)
         yield Figure(
             "coefficients",
-            sentences.plotted(terms, "Coefficients"),
+            forest.caption(terms, "Coefficients"),
             "Each coefficient as a point, with its 95% interval as a line.",
-            partial(plots.intervals, sentences.for_plot(terms, scaled)),
+            partial(plots.intervals, forest.rows(terms, scaled)),
         )
     if any(len(term) > 1 or len(own) > 1 for term, own in positions.items()):
         yield Table(

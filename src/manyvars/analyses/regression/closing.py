@@ -69,5 +69,4 @@ def results(model: Regression, table: reading.Table) -> Iterator[Block]:
         f"squared error was {number(error)}, against {number(of_mean)} for the mean alone."
     )
     yield Text(" ".join(notes))
-    if (complete := wording.complete(model)) is not None:
-        yield Text(imputed.against(model), imputed.moved(terms, chosen, complete, ratios=False))
+    yield from imputed.findings(model, terms, chosen, wording.complete(model))

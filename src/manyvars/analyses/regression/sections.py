@@ -12,6 +12,7 @@ from manyvars.analyses._coefficients import (
     comparison,
     described,
     effects,
+    forest,
     imputed,
     sentences,
     survey,
@@ -97,7 +98,7 @@ def coefficients(model: Regression, table: reading.Table) -> Iterator[Block]:
             "The coefficients with robust (HC3) tests and intervals, which suit these data better."
         )
         yield _coefficient_table(terms, model.robust, caption)
-    if not sentences.plottable(terms):
+    if not forest.slopes(terms):
         return
     sides = {"Classical": model.per_sd(), "Robust (HC3)": model.per_sd(robust=True)}
     caption = " Robust intervals do not assume that the residuals have a constant spread."
@@ -105,11 +106,11 @@ def coefficients(model: Regression, table: reading.Table) -> Iterator[Block]:
         sides, caption = {"": sides["Classical"]}, ""
     yield Figure(
         "coefficients",
-        sentences.plotted(terms, "Coefficients") + caption,
+        forest.caption(terms, "Coefficients") + caption,
         "Each coefficient as a point, with its 95% interval as a line.",
         partial(
             figures.coefficients,
-            {name: sentences.for_plot(terms, side) for name, side in sides.items()},
+            {name: forest.rows(terms, side) for name, side in sides.items()},
         ),
     )
 

@@ -119,9 +119,7 @@ class GeneralisedLinear(Predictor):
             np.array([t[c] for t in each]) for c in ("estimate", "std_error", "df")
         )
         error = np.sqrt((errors**2).mean(axis=0) + values.var(axis=0, ddof=1))
-        return inference(values.mean(axis=0), error, df.mean(axis=0)).assign(
-            df=df.mean(axis=0)
-        ), values
+        return inference(values.mean(axis=0), error, df.mean(axis=0)), values
 
     def _completions(self, x: pd.DataFrame) -> list[pd.DataFrame]:
         """Impute new rows from the model's own, without the response, which they do not have."""

@@ -213,7 +213,7 @@ def learn(
             chosen = reference.pop(variable.columns[0], None) if variable.keeps_levels else None
             counts[variable] = _counts(values, chosen)
             choices[variable] = [Part(variable, level) for level in counts[variable].index.tolist()]
-    for name in reference:
+    for name in reference:  # those that no variable took
         raise UserError(
             f"A reference level was given for '{name}', which is not a categorical predictor of "
             f"this model.{suggestion(str(name), [v.columns[0] for v in counts])}"

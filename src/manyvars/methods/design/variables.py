@@ -52,6 +52,7 @@ def _log(x: np.ndarray, base: float = np.e) -> np.ndarray:
     return np.log(x) / np.log(base)
 
 
+# Wrapped, or NumPy would take a second argument as the array to overwrite.
 _ELEMENTWISE: dict[str, Callable] = {
     "log": _log,
     "log2": lambda x: np.log2(x),

@@ -11,10 +11,11 @@ from scipy import special
 from manyvars.errors import UserError
 from manyvars.methods import binomial
 from manyvars.methods._glm import assembly, nested, predictors
+from manyvars.methods._glm.arguments import Column, prepare
 from manyvars.methods._glm.estimates import Estimates
 from manyvars.methods._glm.fits import Fit, combined, fit_each
 from manyvars.methods._glm.folds import FOLDS
-from manyvars.methods._glm.sample import Column, Sample, prepare
+from manyvars.methods._glm.sample import Sample
 from manyvars.methods.logistic import flags, likelihood, validation
 from manyvars.methods.logistic.model import Logistic
 from manyvars.methods.logistic.probabilities import called

@@ -98,11 +98,8 @@ class Logistic(GeneralisedLinear):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Give the results as tables, by the names of their CSV files."""
-        rows = self.rows.drop(columns="event")
-        for name, codes in [
-            ("predicted", called(rows["probability"])),
-            ("observed", self.rows["event"]),
-        ]:
+        rows, events = self.rows.drop(columns="event"), self.rows["event"]
+        for name, codes in {"predicted": called(rows["probability"]), "observed": events}.items():
             rows.insert(0, name, pd.Categorical.from_codes(codes.astype(int), self.outcomes))
         return super().tables() | {
             "odds_ratios": self.odds_ratios().join(self.crude.add_prefix("crude_")).reset_index(),

@@ -13,6 +13,9 @@ from manyvars.methods._shared.wording import some
 from manyvars.methods.binomial import Maximum
 from manyvars.methods.design import Basis, Design, level_text
 
+_FLAT = 1e-7  # an information this small, in some direction, may mean that there is no maximum
+_ROWS_TAKEN = 100  # by the linear programme at each round
+
 
 def require_overlap(design: Design, rows: pd.DataFrame, y: np.ndarray, outcomes: pd.Index) -> None:
     """Refuse a column that separates the outcomes, wholly or in part, on its own."""
@@ -21,7 +24,8 @@ def require_overlap(design: Design, rows: pd.DataFrame, y: np.ndarray, outcomes:
         name, column = variable.key, variable.evaluate(rows, design.state)
         if others or not isinstance(column, pd.Series):
             continue
-        if is_number(column) and not np.isin(values := column.to_numpy(float), [0.0, 1.0]).all():
+        if is_number(column) and not design.is_indicator(variable, rows):
+            values = column.to_numpy(float)
             parts = values[groups[0]], values[groups[1]]
             low, high = sorted((part.min(), part.max(), k) for k, part in enumerate(parts))
             if low[1] <= high[0]:
@@ -50,7 +54,7 @@ def require_overlap(design: Design, rows: pd.DataFrame, y: np.ndarray, outcomes:
 def require_maximum(basis: Basis, y: np.ndarray, best: Maximum) -> None:
     """Refuse a fit that has no true maximum, naming a smallest set of columns that separates."""
     # Rounding alone can halt the climb, but only where the likelihood has gone flat.
-    if best.converged and np.linalg.eigvalsh(best.information)[0] > 1e-7:
+    if best.converged and np.linalg.eigvalsh(best.information)[0] > _FLAT:
         return
     needed = list(basis.design.positions)
     if not _separates(basis, y, needed):
@@ -98,4 +102,4 @@ def _separates(basis: Basis, y: np.ndarray, columns: list) -> bool:
         wrong = np.flatnonzero(margins < -1e-9)  # the solver's tolerance, after that factor 100
         if not wrong.size:
             return bool(margins.max() > 1e-5)
-        taken = np.r_[taken, wrong[np.argsort(margins[wrong])[:100]]]
+        taken = np.r_[taken, wrong[np.argsort(margins[wrong])[:_ROWS_TAKEN]]]

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from manyvars.methods._glm import assembly, nested, predictors
+from manyvars.methods._glm.arguments import Column, prepare
 from manyvars.methods._glm.descriptives import weighted_sd
 from manyvars.methods._glm.estimates import Estimates
 from manyvars.methods._glm.fits import Fit, coefficient_table, combined, fit_each
-from manyvars.methods._glm.sample import Column, Sample, prepare
+from manyvars.methods._glm.sample import Sample
 from manyvars.methods._shared.checks import require_rows
 from manyvars.methods.design import additive, learn, orthogonalise
 from manyvars.methods.model import SEED
