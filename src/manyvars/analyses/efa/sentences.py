@@ -9,7 +9,7 @@ from manyvars.analyses._factors.goodness import largest_residual, tested, weighe
 from manyvars.analyses._factors.wording import labels
 from manyvars.analyses.wording import count, listing, literal, names
 from manyvars.methods import reliability
-from manyvars.methods._factors.indices import FAIR_CFI, grade
+from manyvars.methods._factors.indices import CLOSE_RMSEA, FAIR_CFI, FAIR_RMSEA, GOOD_CFI, grade
 from manyvars.methods.efa import FactorModel
 from manyvars.methods.reliability import SALIENT
 
@@ -118,8 +118,8 @@ def advice(model: FactorModel, table: reading.Table) -> str:
     text += " An RMSR under about 0.05 is usually thought small."
     if not model.smoothed:
         text += (
-            " By convention an RMSEA up to 0.05 is close and up to 0.08 fair, and a TLI from 0.90 "
-            "is acceptable and from 0.95 good."
+            f" By convention an RMSEA up to {CLOSE_RMSEA} is close and up to {FAIR_RMSEA} fair, "
+            f"and a TLI from {FAIR_CFI:.2f} is acceptable and from {GOOD_CFI} good."
         )
         poor = grade(model.complete_rmsea) == "poor"
         text += f" {weighed(model.test, poor, model.rmsea_interval[1])}"

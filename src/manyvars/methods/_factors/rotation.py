@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from manyvars.errors import UserError, suggestion
 from manyvars.messages import Flag, Setting
+from manyvars.methods._shared.checks import require_choice
 from manyvars.methods.signs import signs
 
 ROTATIONS = ("none", "varimax", "promax", "oblimin")
@@ -37,7 +37,7 @@ def rotate(
     -------
     loadings, factor_correlations : DataFrame
     """
-    require_rotation(rotation)
+    require_choice("rotation", rotation, ROTATIONS)
     before = loadings.to_numpy(float)
     turn = _turn(before, rotation)
     turn = turn[:, np.argsort(-((before @ turn) ** 2).sum(axis=0), kind="stable")]
@@ -62,15 +62,6 @@ def rotation_flags(rotation: str, loadings: pd.DataFrame, phi: pd.DataFrame) -> 
         return []
     text = "The oblimin rotation did not converge. Keep fewer, or try "
     return [Flag("rotation_unconverged", text, Setting("rotation", "promax"), ".")]
-
-
-def require_rotation(rotation: str) -> None:
-    """Refuse a rotation that is not one of the four."""
-    if rotation not in ROTATIONS:
-        raise UserError(
-            f"Unknown rotation '{rotation}'.{suggestion(str(rotation), ROTATIONS)} "
-            f"Choose from {', '.join(ROTATIONS)}."
-        )
 
 
 def _turn(loadings: np.ndarray, rotation: str) -> np.ndarray:

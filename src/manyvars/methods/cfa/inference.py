@@ -103,7 +103,7 @@ def modification_indices(likelihood: Likelihood, theta: np.ndarray) -> pd.DataFr
     left = np.empty(fixed.size)
     for part in blocks(fixed.size, _CANDIDATES):
         some = candidates.part(part)
-        own, shared = np.diag(between(some, some)), between(free, some).T
+        own, shared = np.diag(between(some, some)), between(some, free)
         rest = own - np.vecdot(shared @ inverse, shared)
         left[part] = np.where(rest > _UNIDENTIFIED * own, rest, np.nan)
     slopes = likelihood.slopes(theta, candidates)

@@ -25,7 +25,7 @@ def traces(k: np.ndarray, w: np.ndarray, a: Directions, b: Directions) -> np.nda
 
 
 def expected(patterns: Patterns, at: Matrices) -> Information:
-    """Fisher's information between any two sets of parameters."""
+    """Fisher's information between two sets of parameters. Give the smaller set first."""
     if not patterns.incomplete:
         precision = np.linalg.inv(at.implied)
         return lambda a, b: traces(precision, precision / 2, a, b)

@@ -7,12 +7,13 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from manyvars.errors import UserError, suggestion
+from manyvars.errors import UserError
 from manyvars.messages import Part, Setting
 from manyvars.methods import polychoric, reliability
-from manyvars.methods._factors.rotation import require_rotation, rotate
+from manyvars.methods._factors.rotation import ROTATIONS, rotate
 from manyvars.methods._factors.sample import Sample
 from manyvars.methods._factors.stated import Scales, number_named, stated_scales
+from manyvars.methods._shared.checks import require_choice
 from manyvars.methods.efa import adequacy, flags
 from manyvars.methods.efa.extraction import EXTRACTIONS, extract
 from manyvars.methods.efa.model import FactorModel
@@ -177,13 +178,8 @@ def _most_factors(p: int) -> int:
 
 
 def _checked(p: int, choices: _Choices) -> _Choices:
-    require_rotation(choices.rotation)
-    if choices.extraction not in EXTRACTIONS:
-        raise UserError(
-            f"Unknown extraction '{choices.extraction}'."
-            f"{suggestion(str(choices.extraction), EXTRACTIONS)} "
-            f"Choose from {', '.join(EXTRACTIONS)}."
-        )
+    require_choice("rotation", choices.rotation, ROTATIONS)
+    require_choice("extraction", choices.extraction, EXTRACTIONS)
     if not 3 <= p <= MOST_VARIABLES:
         raise UserError(
             f"Factor analysis takes from 3 to {MOST_VARIABLES} numeric columns, and was given "

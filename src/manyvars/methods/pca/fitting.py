@@ -9,10 +9,10 @@ import pandas as pd
 
 from manyvars.errors import UserError
 from manyvars.messages import Setting
-from manyvars.methods._factors.rotation import require_rotation, rotate
+from manyvars.methods._factors.rotation import ROTATIONS, rotate
 from manyvars.methods._factors.sample import Sample
 from manyvars.methods._factors.stated import number_named, require_distinct
-from manyvars.methods._shared.checks import require_rows
+from manyvars.methods._shared.checks import require_choice, require_rows
 from manyvars.methods.model import SEED
 from manyvars.methods.parallel import Parallel
 from manyvars.methods.pca import flags
@@ -147,7 +147,7 @@ def _fit_rows(x: pd.DataFrame, choices: _Choices, impute: bool = False) -> Compo
 
 
 def _fit(sample: Sample, choices: _Choices) -> Components:
-    require_rotation(choices.rotation)
+    require_choice("rotation", choices.rotation, ROTATIONS)
     n, p = sample.n, len(sample.columns)
     wanted = number_named(choices.names, choices.components, "components")
     if wanted is not None and wanted not in range(1, min(n - 1, p) + 1):
