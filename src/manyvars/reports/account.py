@@ -131,9 +131,7 @@ def _summaries(table: reading.Table, groups: Collection[Hashable]) -> Iterator[T
         if table.missing:
             described["Missing"] = [table.missing.get(name, 0) for name in columns]
         if kind == "numeric":
-            described = described.join(_moments(shown)).assign(
-                Minimum=shown.min(), Maximum=shown.max()
-            )
+            described = described.join(_moments(shown))
         else:
             described["Categories (rows)"] = pd.Series(
                 {
@@ -150,15 +148,21 @@ def _summaries(table: reading.Table, groups: Collection[Hashable]) -> Iterator[T
 
 
 def _moments(numbers: pd.DataFrame) -> pd.DataFrame:
-    """Means and SDs, to the decimals that suit each SD; the same for all, if the SDs are alike."""
-    both = pd.DataFrame({"Mean": numbers.mean(), "SD": numbers.std()})
+    """Means and SDs, to the decimals that suit each SD, or all alike if they can be; and ranges."""
+    # A column at a time, since pandas would copy a tall table several times over.
+    found = pd.DataFrame(
+        [(one.mean(), one.std(), one.min(), one.max()) for _, one in numbers.items()],
+        numbers.columns,
+        ["Mean", "SD", "Minimum", "Maximum"],
+    )
+    both = found[["Mean", "SD"]]
     places = [decimals(sd, 3) if sd > 0 else 0 for sd in both["SD"]]
     places = [2 if n == 3 else n for n in places]  # as papers give an SD from 0.1 to 1
     if max(places) - min(places) <= 1:
         places = [max(places)] * len(places)
     rows = zip(both.to_numpy(), places, strict=True)
     cells = [[number(v, n if n <= _MOST_DECIMALS else None) for v in row] for row, n in rows]
-    return pd.DataFrame(cells, both.index, both.columns)
+    return found.assign(**pd.DataFrame(cells, both.index, both.columns))
 
 
 def _levels(column: pd.Series) -> str:
