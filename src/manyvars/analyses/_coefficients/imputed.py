@@ -49,8 +49,8 @@ def section(
         Only {kept:,} of the {n:,} rows ({kept / n:.1%}) are complete. The missing values were
         filled in {len(imputations)} times, each time with values borrowed from rows that are alike
         in {used}. The model was fitted to each completed table, and the intervals above include how
-        much those fits differ. This is right if values are *missing at random*: if the recorded
-        columns explain which ones are missing. The data cannot show that.
+        much those fits differ. This is right if values are *missing at random*: if what is recorded
+        in those columns explains which ones are missing. The data cannot show that.
     """)
     described = _imputed_values(imputations)
     yield _described(described, imputations.data, terms)

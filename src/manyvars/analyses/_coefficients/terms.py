@@ -29,6 +29,8 @@ class Terms:
         if variable.function not in (None, "I"):
             opening = f"({quoted(variable.columns[0])}"
             return variable.name.replace(opening, f"({self.label(variable.columns[0])}", 1)
+        if variable.divisor:
+            return f"{self.label(variable.columns[0])} / {variable.divisor:,g}"
         if variable.name == f"I({quoted(variable.columns[0])}^2)":
             return f"{self.label(variable.columns[0])}²"
         return variable.name[2:-1] if variable.name.startswith("I(") else variable.name

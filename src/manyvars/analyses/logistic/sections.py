@@ -118,8 +118,9 @@ def odds_ratios(model: Logistic, table: reading.Table) -> Iterator[Block]:
         yield Table(
             terms.labelled(both),
             f"""Crude odds ratios, from each predictor alone on the same rows, beside those adjusted
-            for the others, with 95% intervals. A gap between the two shows how much the predictors
-            overlap.{baseline if model.design.interactions else ""}""",
+            for the others, with 95% intervals. A gap between the two may be confounding, though
+            adjusting for a strong predictor moves an odds ratio away from 1 even without
+            any.{baseline if model.design.interactions else ""}""",
             sentences.ratio_format(pd.concat([crude, ratios.loc[both.index]])),
             sentences.beside("crude_", "Adjusted", "Crude"),
         )
