@@ -292,3 +292,12 @@ def test_a_merged_cell_of_an_opendocument_sheet_fills_its_rows(tmp_path):
             pattern = rb"(?s)<table:table-row.*</table:table-row>"
             new.writestr(name, re.sub(pattern, xml.encode(), old.read(name)))
     assert "".join(read(file, kind="mixed").x["site"]) == "XXXYY"
+
+
+@pytest.mark.parametrize(("first", "known"), [(0, True), (1, False)])
+def test_of_the_labelled_codes_0_and_1_the_event_is_1(tmp_path, first, known):
+    frame = pd.DataFrame({"died": [first, first + 1] * 3, "age": [50, 61, 47, 70, 66, 58]})
+    labels = {"died": {first: "Living", first + 1: "Dead"}}
+    frame.to_stata(file := tmp_path / "a.dta", write_index=False, value_labels=labels)
+    table = read(file, response="died")
+    assert table.y.cat.categories[-1] == "Dead" and table.event_known is known

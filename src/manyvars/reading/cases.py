@@ -26,7 +26,7 @@ from manyvars.reading.exports import redcap
 from manyvars.reading.options import Options
 from manyvars.reading.request import Request
 from manyvars.reading.schema import NUMBERS, Coding, Schema
-from manyvars.reading.spelling import quoted
+from manyvars.reading.spelling import as_text, quoted
 from manyvars.reading.table import Table
 
 
@@ -99,7 +99,7 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table:
         supplementary=frame(asked.supplementary),
         against=asked.against,
         scales=asked.scales,
-        items=pd.DataFrame({name: turned[name].values for name in asked.items}, everyone),
+        items=pd.DataFrame({n: turned[n].values for n in asked.items}, everyone, copy=False),
         scale_scores=pd.DataFrame({n: draft.columns[n].values for n in asked.scales}, everyone),
         dropped=_no_rows(x, y) if whole else frame(names, ~complete),
         schema=schema,
@@ -242,8 +242,9 @@ def _require_used(asked: Request, options: Options, codings: dict[str, Coding]) 
 def _has_known_event(codings: dict[str, Coding], asked: Request, options: Options) -> bool:
     if not asked.response or options.event is not None or asked.response in asked.references:
         return True
-    levels = codings[asked.response].levels or []
-    return len(levels) != 2 or categories.has_known_event(levels)
+    coding = codings[asked.response]
+    levels, coded = coding.levels or [], list(map(as_text, coding.labels)) == ["0", "1"]
+    return len(levels) != 2 or coded or categories.has_known_event(levels)
 
 
 def _flag_summaries(draft: Draft, amounts: list[Column], kept: np.ndarray, index: pd.Index) -> None:
@@ -251,9 +252,13 @@ def _flag_summaries(draft: Draft, amounts: list[Column], kept: np.ndarray, index
     if not amounts or draft.counts:
         return
     complete = [
-        column for column in amounts[: totals.MOST_COLUMNS] if not (column.missing & kept).any()
+        column
+        for column in amounts[: totals.MOST_COLUMNS]
+        if not (column.gaps and column.missing[kept].any())
     ]
-    for i, what in totals.unlabelled(as_matrix(complete, kept, len(index))).items():
+    for i, what in totals.unlabelled(
+        as_matrix(complete, slice(None) if kept.all() else kept, len(index))
+    ).items():
         row = draft.rows[kept][i]
         draft.flags.append(totals.flag(row, index[i], f"equals the {what} of other rows"))
 

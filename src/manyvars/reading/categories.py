@@ -68,7 +68,7 @@ def levels(column: Column, flags: list[Flag], limited: bool = True) -> dict[floa
 
 def has_known_event(labels: list[str]) -> bool:
     """Whether two categories say by themselves which is the event."""
-    return labels == ["0", "1"] or _pair(labels) is not None
+    return _pair(labels) is not None
 
 
 def find_level(typed: object, column: Column, found: dict, option: str) -> str:

@@ -181,7 +181,7 @@ def _guess_counts(draft: Draft, asked: Request, options: Options) -> str | None:
     if not 3 <= len(columns) <= WIDEST_COUNTS:
         return None
     columns = [c for c in columns if not c.role and not c.is_constant]
-    columns = [c for c in columns if not (c.is_distinct and roles.role(c, True))]
+    columns = [c for c in columns if not (roles.role(c, True) and c.is_distinct)]
     named = [c for c in columns if _names_counts(c.name, COUNTS)]
     amounts = named or [c for c in columns if c.is_numeric and not c.answers]
     if len(amounts) != 1 or not _holds_counts(counts := amounts[0]):
