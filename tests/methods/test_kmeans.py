@@ -12,6 +12,7 @@ from support import CLOSED_FORM, ITERATED, REFERENCE, assert_close, r_table
 from manyvars import UserError, datasets
 from manyvars.methods import kmeans
 from manyvars.methods._clustering import validity
+from manyvars.methods.kmeans import descent
 from manyvars.methods.scaling import standardise
 
 
@@ -204,3 +205,15 @@ def test_groups_within_groups_far_apart_are_resolved_in_any_unit(unit):
     far = pd.concat([x, x + 1e5]) * unit
     expected = 2 * kmeans.elbow(x, 3)[3]
     assert kmeans.elbow(far, 6)[6] / unit**2 == pytest.approx(expected, rel=1e-6)
+
+
+def test_simultaneous_moves_do_not_circle_in_any_start():
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(size=(24, 40))
+    rows = descent.Rows(x - x.mean(axis=0))
+    centres = descent.hartigan(rows, rng.integers(8, size=(300, 24)), 8)[0]
+    squares = ((rows.points - centres[:, :, None]) ** 2).sum(axis=3)
+    own = squares == squares.min(axis=1, keepdims=True)
+    sizes = own.sum(axis=2, keepdims=True)
+    leaving = (own * squares * sizes / (sizes - 1).clip(1)).sum(axis=1)
+    assert (leaving <= np.where(own, np.inf, squares * sizes / (sizes + 1)).min(axis=1)).all()

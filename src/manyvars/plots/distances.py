@@ -42,7 +42,17 @@ def two_distances(first: pd.Series, second: pd.Series, ax: Axes | None = None) -
 
 
 def line(values: pd.Series, *, labels: bool = False, ax: Axes | None = None) -> None:
-    """Plot a map of one dimension: each row's value against its rank, named if asked."""
+    """Plot a map of one dimension: each row's value against its rank.
+
+    Parameters
+    ----------
+    values : Series
+        Each row's coordinate.
+    labels : bool, default False
+        Whether to name the points by the index.
+    ax : Axes, optional
+        Where to draw.
+    """
     points = pd.DataFrame({values.name: values, "Rank": values.rank(method="first")})
     scatter(points, labels=labels, ax=ax)
 

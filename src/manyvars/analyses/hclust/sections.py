@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from manyvars import reading
 from manyvars.analyses import _supplementary
-from manyvars.analyses._clustering import description, reality, words
+from manyvars.analyses._clustering import description, validation, words
 from manyvars.analyses.spec import Settings
 from manyvars.documents import Block, Figure, Heading, Reference, Table, Text
 from manyvars.methods import hclust
@@ -66,7 +66,7 @@ def how_many(model: Hierarchy, table: reading.Table) -> Iterable[Block]:
     yield Heading("How many clusters?")
     yield Text(f"""
         A good place to cut is just below a long branch, where the next merge would be much higher
-        than the last. {reality.choice(model)}
+        than the last. {validation.choice(model)}
     """)
     yield Figure(
         "choice",
@@ -88,9 +88,9 @@ def how_many(model: Hierarchy, table: reading.Table) -> Iterable[Block]:
 SECTIONS = (
     the_tree,
     how_many,
-    reality.any_clusters,
+    validation.any_clusters,
     description.what,
-    reality.separation,
+    validation.separation,
     description.supplementary_columns,
 )
 
@@ -103,9 +103,9 @@ def methods(model: Hierarchy, table: reading.Table) -> Iterable[Block]:
         We ran an agglomerative hierarchical clustering of
         {words.distances(model.space, cite=True)},
         with {"Ward's linkage (Ward, 1963; `ward.D2` in R)" if ward else linkage}.
-        We cut the tree into {model.k} clusters, {reality.why(model)}.
+        We cut the tree into {model.k} clusters, {validation.why(model)}.
     """)
-    yield from reality.methods(model)
+    yield from validation.methods(model)
     yield from [words.GOWER] if gower else []
     yield Reference(
         "Ward, J. H. (1963). Hierarchical grouping to optimize an objective function. *Journal of "
@@ -120,6 +120,6 @@ def results(model: Hierarchy, table: reading.Table) -> Iterable[Block]:
     yield Text(f"""
         The tree's cophenetic correlation was {model.cophenetic_correlation:.2f}. Its {model.k}
         clusters held {description.held(model)} rows. {description.differences(model, table)}
-        {reality.results(model)}
+        {validation.results(model)}
     """)
     yield from _supplementary.clusters.results(model.clusters, table)

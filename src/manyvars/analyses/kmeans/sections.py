@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from manyvars import reading
 from manyvars.analyses import _supplementary
-from manyvars.analyses._clustering import description, reality, words
+from manyvars.analyses._clustering import description, validation, words
 from manyvars.analyses.spec import Settings
 from manyvars.documents import Block, Figure, Heading, Reference, Text
 from manyvars.methods import kmeans
@@ -25,7 +25,7 @@ def how_many(model: KMeans, table: reading.Table) -> Iterable[Block]:
     yield Text(f"""
         k-means divides the rows so that the sum of squares within the clusters is small. That sum
         falls with every cluster added, so look for an elbow after which it falls slowly.
-        {reality.choice(model)} Each solution is {_search(model)}.
+        {validation.choice(model)} Each solution is {_search(model)}.
     """)
     yield Figure(
         "choice",
@@ -37,9 +37,9 @@ def how_many(model: KMeans, table: reading.Table) -> Iterable[Block]:
 
 SECTIONS = (
     how_many,
-    reality.any_clusters,
+    validation.any_clusters,
     description.what,
-    reality.separation,
+    validation.separation,
     description.supplementary_columns,
 )
 
@@ -49,9 +49,9 @@ def methods(model: KMeans, table: reading.Table) -> Iterable[Block]:
     yield Text(f"""
         We clustered the rows by k-means (MacQueen, 1967) on {words.variables(model.space)}, for 1
         to {len(model.path)} clusters, each time taking {_search(model)}. We kept {model.k}
-        clusters, {reality.why(model)}.
+        clusters, {validation.why(model)}.
     """)
-    yield from reality.methods(model)
+    yield from validation.methods(model)
     yield Reference(
         "MacQueen, J. (1967). Some methods for classification and analysis of multivariate "
         "observations. In *Proceedings of the Fifth Berkeley Symposium on Mathematical Statistics "
@@ -65,7 +65,7 @@ def results(model: KMeans, table: reading.Table) -> Iterable[Block]:
     yield Text(f"""
         The {model.k} clusters held {description.held(model)} rows and accounted for {between:.1%}
         of the total sum of squares. {description.differences(model, table)}
-        {reality.results(model)}
+        {validation.results(model)}
     """)
     yield from _supplementary.clusters.results(model.clusters, table)
 

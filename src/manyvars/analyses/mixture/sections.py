@@ -8,7 +8,7 @@ import pandas as pd
 
 from manyvars import reading
 from manyvars.analyses import _supplementary
-from manyvars.analyses._clustering import description, reality, words
+from manyvars.analyses._clustering import description, validation, words
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, number
 from manyvars.documents import Block, Data, Figure, Heading, Reference, Table, Text
@@ -76,13 +76,13 @@ def any_clusters(model: Mixture, table: reading.Table) -> Iterable[Block]:
         yield Text(f"""
             One normal distribution has a BIC of {number(model.single_bic, 1)}, against
             {number(_bic(model), 1)} for this mixture, which must lead by {CLEAR_BIC}. As a second
-            check, the same mixture was fitted to {reality.clouds(model)}. Over one component, it
+            check, the same mixture was fitted to {validation.clouds(model)}. Over one component, it
             gained {comparison.observed:.3f} in log-likelihood per row for the data, and up to
             {comparison.clouds.max():.3f} for the clouds.
 
-            {reality.verdict(model)}
+            {validation.verdict(model)}
         """)
-        yield reality.cloud_figure(comparison, share=False)
+        yield validation.cloud_figure(comparison, share=False)
     points, view = description.plane(model, table)
     if points.shape[1] == 1:
         yield from description.picture(model, table)
@@ -156,7 +156,7 @@ def methods(model: Mixture, table: reading.Table) -> Iterable[Block]:
         rows were discarded. We kept {_kept(model)}, {_why(model)}.""",
         f""" We counted clusters as found only if BIC was at least {CLEAR_BIC} below that of one
         normal distribution, and the gain in likelihood exceeded that in each of
-        {reality.clouds(model)}."""
+        {validation.clouds(model)}."""
         if model.cloud
         else "",
     )
@@ -175,7 +175,7 @@ def results(model: Mixture, table: reading.Table) -> Iterable[Block]:
         return
     outcome = "We found no evidence of clusters: the mixture did not clearly beat one normal cloud."
     if model.found:
-        outcome = f"The mixture beat every single normal cloud. {reality.outcome(model)}"
+        outcome = f"The mixture beat every single normal cloud. {validation.outcome(model)}"
     yield Text(f"""
         The mixture of {_kept(model)} had a BIC of {bic}, against {number(model.single_bic, 1)} for
         one normal distribution. {_runner_up(model)} {outcome} The clusters held

@@ -30,7 +30,8 @@ def silhouettes(
     from `order`.
     """
     sampled = len(order) > CHECK_ROWS
-    drawn, tables, means = order, {}, [np.nan]
+    tables: dict[int, pd.DataFrame] = {}
+    drawn, means = order, [np.nan]
     for k, labels in enumerate(partitions[1:], 2):
         if sampled:
             rng, ordered = np.random.default_rng(seed), labels[order]

@@ -7,6 +7,7 @@ from scipy.sparse.linalg import eigsh
 
 from manyvars.errors import UserError
 from manyvars.methods._shared.checks import require_numbers
+from manyvars.methods._shared.threads import one_thread
 
 ABOUT_ZERO = 1e-12  # of an eigenvalue, relative to the first
 _ASYMMETRY = 1e-6  # relative to the largest distance
@@ -28,7 +29,8 @@ def leading(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         values, vectors = eigh(matrix)
     else:
         start = np.random.default_rng(0).normal(size=len(matrix))
-        values, vectors = eigsh(matrix, count, which="LA", v0=start)
+        with one_thread():
+            values, vectors = eigsh(matrix, count, which="LA", v0=start)
     return values[::-1][:count], vectors[:, ::-1][:, :count]
 
 

@@ -16,6 +16,8 @@ _STRIDE = 1.7  # of the way to a mean. Overshooting it saves steps, and is safe 
 _BLOCK = 2**17  # distances computed at once, which then stay in the processor's cache
 _ROUNDING = 100  # a move must gain so many machine epsilons of the point's squared length
 _RESOLVED = 0.02  # the least share of the total sum of squares that single precision resolves
+_CAUTION = 0.6  # how far a disappointing step raises the bar for Hartigan's moves
+_MOST_SETBACKS = 8  # after so many steps that raised WCSS, points move singly, so none can circle
 _EMPTY = 1e-20  # the weight of a cluster with no points
 
 
@@ -131,7 +133,8 @@ def hartigan(
     """
     starts, member = len(labels), _members(rows, labels, k)
     found, wcss = np.empty((starts, k, rows.points.shape[1])), np.full(starts, np.inf)
-    moving, hoped = np.arange(starts), np.zeros(starts)
+    moving, setbacks = np.arange(starts), np.zeros(starts)
+    hoped: np.ndarray = np.zeros(starts)  # the sum of the gains of the last step's moves
     bar = np.zeros(starts)  # the share of the best move's gain that another must exceed
     for _ in range(MAX_STEPS):
         sums = _sums(rows, member)
@@ -143,7 +146,9 @@ def hartigan(
         going = (best > 0) & ~((fall > 0) & (fall < tolerance * within))
         if not going.any():
             break
-        bar = np.where(fall > hoped / 2, bar / 2, np.minimum(bar / 2 + 0.6, 1))
+        setbacks[moving] += fall <= 0
+        bar = np.where(fall > hoped / 2, bar / 2, bar / 2 + _CAUTION)
+        bar = np.maximum(bar, setbacks[moving] / _MOST_SETBACKS)
         chosen = gains > (bar * best.clip(0))[:, None]
         chosen[np.arange(len(gains)), gains.argmax(axis=1)] = True
         start, point = np.divmod(np.flatnonzero(chosen), len(rows))
@@ -192,7 +197,8 @@ def _sums(rows: Rows, member: np.ndarray, block: slice = slice(None)) -> np.ndar
 def _summary(sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each start's centres and WCSS."""
     centres = sums[..., :-2] / np.maximum(sums[..., -2:-1], _EMPTY)
-    return centres, sums[..., -1].sum(axis=1) - np.einsum("skj,skj->s", centres, sums[..., :-2])
+    between = np.einsum("skj,skj->s", centres, sums[..., :-2])
+    return centres, np.maximum(sums[..., -1].sum(axis=1) - between, 0)
 
 
 def _best_first(centres: np.ndarray, wcss: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -20,7 +20,10 @@ _ROUGH, _FINE, _SAME = 3e-4, 5e-5, 2e-6  # shares of WCSS
 
 
 def partitions(rows: Rows, k_max: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Label the rows for k = 1 to `k_max`: search a sketch of them, and then polish on all."""
+    """Label the rows for k = 1 to `k_max`: search a sketch of them, and then polish on all.
+
+    The sketch is a sample of a long table, and the leading components of a wide one.
+    """
     sample, larger = rows.sample(SEARCH_ROWS, rng), rows.sample(_POLISH_ROWS, rng)
     sketch = sample
     if sample.points.shape[1] > _SEARCH_DIMENSIONS:
@@ -34,11 +37,8 @@ def partitions(rows: Rows, k_max: int, rng: np.random.Generator) -> Iterator[np.
         best, wcss = _improve(sketch.quick(wcss), best, rounds, rng)
         if sketch is rows:
             centres = best
-        elif sketch is sample:  # a sample misleads where many solutions are nearly as good
-            quick = larger.quick(wcss)
-            added = grow(quick, centres[:1].repeat(2 * _SURVIVORS, axis=0), k, rng)
-            centres = lloyd(quick, np.concatenate([best, added]), _FINE)[0]
-            centres = lloyd(quick, centres[:_POLISHED], _SAME)[0]
+        elif sketch is sample:
+            centres = _from_sample(larger.quick(wcss), best, centres[:1], rng)
         else:
             quick, centres = larger.quick(wcss), means(sample, nearest(sketch, best[:_POLISHED]), k)
             centres = hartigan(quick, nearest(quick, centres), k, _SAME)[0]
@@ -48,6 +48,18 @@ def partitions(rows: Rows, k_max: int, rng: np.random.Generator) -> Iterator[np.
         else:
             centres = lloyd(rows, centres[:1], _FINE)[0]
         yield nearest(rows, centres[:1])[0]
+
+
+def _from_sample(
+    rows: Rows, best: np.ndarray, fewer: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Follow a sample's best solutions on more rows, beside starts that add a centre to `fewer`.
+
+    A sample alone misleads where many solutions are nearly as good.
+    """
+    added = grow(rows, fewer.repeat(2 * _SURVIVORS, axis=0), best.shape[1], rng)
+    centres = lloyd(rows, np.concatenate([best, added]), _FINE)[0]
+    return lloyd(rows, centres[:_POLISHED], _SAME)[0]
 
 
 def _improve(
@@ -65,10 +77,10 @@ def _improve(
     for done in range(rounds):
         new = fresh(rows, k, count // 3 if done or k > USUAL_K else count, rng)
         found, wcss = lloyd(rows, np.concatenate([grow(rows, parents, k, rng), new]), _ROUGH)
-        is_easy = (wcss < wcss[0] * (1 + _SAME)).mean() > _EASY
+        is_easy = (wcss <= wcss[0] * (1 + _SAME)).mean() > _EASY
         finalists = _distinct(found, wcss, max(2, _FINALISTS_TIMES_ROWS // len(rows)))[0]
         found, wcss = hartigan(rows, nearest(rows, finalists), k)
-        idle = idle + 1 if done and wcss[0] > least[0] * (1 - _SAME) else 0
+        idle = idle + 1 if done and wcss[0] >= least[0] * (1 - _SAME) else 0
         best, least = _distinct(np.concatenate([best, found]), np.r_[least, wcss], _SURVIVORS)
         if is_easy or idle >= max(2, k // 3):
             break
@@ -83,6 +95,6 @@ def _distinct(centres: np.ndarray, wcss: np.ndarray, most: int) -> tuple[np.ndar
     Rounding decides which copy of a solution comes first, and must not steer the search.
     """
     order = wcss.argsort(kind="stable")
-    order = order[np.diff(wcss[order], prepend=-np.inf) > _SAME * np.abs(wcss[order])][:most]
+    order = order[np.diff(wcss[order], prepend=-np.inf) > _SAME * wcss[order]][:most]
     places = (centres[order] @ np.sqrt(2 + np.arange(centres.shape[2]))).argsort(kind="stable")
     return np.take_along_axis(centres[order], places[..., None], axis=1), wcss[order]

@@ -85,7 +85,7 @@ def solve(distances: np.ndarray, classical: np.ndarray, seed: int) -> np.ndarray
     if len(starts) > _FINALISTS:
         starts = descend(starts, _ROUGH)[:_FINALISTS]
     best = descend(starts, _FINE)[0].reshape(classical.shape)
-    points, turned = np.zeros_like(best), components(best, best.shape[1])
+    points, turned = np.zeros_like(best), components(best, classical.shape[1])
     points[:, : turned.shape[1]] = turned
     on_map = pdist(points)
     return points * (on_map @ distances) / (on_map @ on_map)
