@@ -8,7 +8,7 @@ from benchmarks.cases import Case
 from manyvars.methods import kmeans
 from manyvars.methods.scaling import standardise
 
-# R gets the starts that it needs to come within 0.02% of our sums of squares, on average.
+# On a small table we search harder, and R needs about a hundred starts for as low a WCSS.
 R_STARTS = {(88_000, 8): 10, (1_000, 8): 100, (5_000, 200): 10, (300, 2_000): 10, (100, 5_000): 10}
 
 

@@ -11,7 +11,7 @@ from manyvars.methods import mds
 from manyvars.methods.mds.kruskal import starts_for
 from manyvars.methods.scaling import standardise
 
-# With its default tolerances, monoMDS stops short of our stress.
+# With its default tolerances monoMDS is up to four times as quick, but stops short of our stress.
 R_NONMETRIC = """apart <- dist(scale(d)); first <- cmdscale(apart)
 for (shake in seq(0, 2, length.out = {starts}))
   vegan::monoMDS(apart, first + rnorm(length(first), sd = shake * sd(first)), maxit = 500,

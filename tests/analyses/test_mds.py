@@ -63,3 +63,13 @@ def test_a_category_that_makes_a_dimension_is_named():
     first = report.model.coordinates["Dim1"]
     share = first.groupby(x["side"].to_numpy()).transform("mean").var() / first.var()
     assert f"Dim1 went most with side (η² = {share:.2f})" in report.text
+
+
+def test_a_collapsed_map_is_not_called_a_good_fit():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(30, 6)) + 50 * (np.arange(30) % 2)[:, None]
+    text = " ".join(
+        manyvars.analyse("mds", pd.DataFrame(x).add_prefix("x"), nonmetric=True).text.split()
+    )
+    assert "no sign of a good map, because rows have collapsed" in text
+    assert "good fit" not in text

@@ -22,6 +22,7 @@ KRUSKAL_GOOD, KRUSKAL_FAIR = 0.05, 0.1
 STRONG = 0.5  # a correlation
 _MISPLACED = 0.05  # of the mean distance
 _MOST_COLUMNS = 40
+_HOLLOW = {"few_rows": "there are so few rows", "degenerate": "rows have collapsed onto points"}
 
 
 def request(settings: Settings) -> dict:
@@ -91,8 +92,8 @@ def faithfulness(model: MDS, table: reading.Table) -> Iterable[Block]:
         yield Text(f"""
             Kruskal's stress is {stress:.3f}. It is 0 if the map's distances are in exactly the
             order of the data's. By the usual limits of {KRUSKAL_GOOD}, {KRUSKAL_FAIR} and
-            {POOR_STRESS}, the fit is {_grade(stress)}. Stress rises with the number of rows and
-            falls with the dimensions, so those limits are only a guide.
+            {POOR_STRESS}, that is {_grade(model)}. Stress rises with the number of rows and falls
+            with the dimensions, so those limits are only a guide.
         """)
     else:
         yield from _spectrum(model)
@@ -164,7 +165,7 @@ def methods(model: MDS, table: reading.Table) -> Iterable[Block]:
 
 def results(model: MDS, table: reading.Table) -> Iterable[Block]:
     """What was found."""
-    fit_ = f"Kruskal's stress-1 was {model.stress:.3f}, a {_grade(model.stress)} fit."
+    fit_ = f"Kruskal's stress-1 was {model.stress:.3f}, {_grade(model)}."
     if not model.nonmetric:
         fit_ = (
             f"The goodness of fit was {_short(model.goodness_of_fit)}, and the stress "
@@ -222,9 +223,14 @@ def _short(share: float) -> str:
     return f"{share:.{2 if 0 < round(share, 2) < 1 else 3}f}"
 
 
-def _grade(stress: float) -> str:
+def _grade(model: MDS) -> str:
+    """Kruskal's word for a non-metric map's stress, unless that is low for a bad reason."""
     limits = {"good": KRUSKAL_GOOD, "fair": KRUSKAL_FAIR, "rough": POOR_STRESS}
-    return next((word for word, limit in limits.items() if stress < limit), "poor")
+    word = next((word for word, limit in limits.items() if model.stress < limit), "poor")
+    reasons = [_HOLLOW[flag.code] for flag in model.flags if flag.code in _HOLLOW]
+    if reasons and model.stress < KRUSKAL_FAIR:
+        return f"low, but no sign of a good map, because {listing(reasons)}"
+    return f"a {word} fit"
 
 
 def _sampled(model: MDS) -> str:
