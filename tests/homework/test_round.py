@@ -115,8 +115,11 @@ def test_her_folder_holds_no_answer_seed_or_solution(course):
     assert not [w for w in [*secrets, "sum.", "reason", "worked", "sample("] if w in text]
 
 
-def test_a_late_student_changes_nobody_elses_paper(course, private, tmp_path):
+@pytest.mark.parametrize("lacking", [None, "version"])  # which 2.0.0 did not store
+def test_a_late_student_changes_nobody_elses_paper(course, private, tmp_path, lacking):
     week = shutil.copytree(course.folder, tmp_path / "week")
+    saved = json.loads((file := week / "teacher" / "course.json").read_text("utf-8"))
+    file.write_text(json.dumps({k: v for k, v in saved.items() if k != lacking}), "utf-8")
     before = snapshot(week)
     (tmp_path / "late.csv").write_text("ID,Student\nz9,Late\n", "utf-8")
     assign(str(private / "plants.ipynb"), tmp_path / "late.csv", None, week)
@@ -148,6 +151,7 @@ def test_the_worked_answers_earn_full_marks(course, tmp_path):
     grade(course.folder, course.folder / "teacher", tmp_path)
     assert (grades(tmp_path)[["total", "out_of"]] == 3).all(axis=None)
     assert grades(tmp_path)["remarks"].isna().all()
+    assert (tmp_path / "grades.csv").read_bytes().startswith(b'"Student"')  # no byte-order mark
 
 
 @pytest.fixture(scope="module")
@@ -250,14 +254,22 @@ def test_no_answer_is_lost_in_silence(course, tmp_path):
     assert grades(marks).loc["b12", "remarks"] == "no cell; two answers"
 
 
-@pytest.mark.parametrize("name", ["berg_007_1_plants.ipynb", "A\u030asa Berg_55_file/plants.ipynb"])
-def test_a_friends_paper_under_her_name_counts_for_neither(course, tmp_path, name):
-    (tmp_path / name).parent.mkdir(exist_ok=True)
-    shutil.copy(paper(course, "d4", "teacher"), tmp_path / name)
-    grade(course.folder, tmp_path, tmp_path / "marks")
-    marks = grades(tmp_path / "marks").loc[["007", "d4"]]
-    assert marks["total"].isna().all()
-    assert set(marks["remarks"]) == {"mixed up; missing"}
+@pytest.mark.parametrize("name", ["upload-007.ipynb", "A\u030asa Berg_55_file/plants.ipynb"])
+def test_a_paper_under_anothers_name_counts_for_its_owner_unless_she_has_one(
+    course, tmp_path, name
+):
+    box, marks = tmp_path / "box", tmp_path / "marks"
+    (box / name).parent.mkdir(parents=True)
+    shutil.copy(paper(course, "d4", "teacher"), box / name)
+    grade(course.folder, box, marks)
+    assert grades(marks)["total"].dropna().to_dict() == {"d4": 3}
+    assert grades(marks)["remarks"][["007", "d4"]].tolist() == ["mixed up; missing", "mixed up"]
+
+    answered(course, "d4", box / "own.ipynb", {1: right(course, "d4", 1)[0]})
+    os.utime(box / "own.ipynb", (1e9, 1e9))  # earlier, and with fewer answers
+    grade(course.folder, box, marks)
+    assert grades(marks)["total"].dropna().to_dict() == {"d4": 1}
+    assert grades(marks)["remarks"][["007", "d4"]].str.contains("mixed up").all()
 
 
 def test_the_teacher_can_give_any_mark_herself(course, tmp_path):
@@ -265,13 +277,15 @@ def test_the_teacher_can_give_any_mark_herself(course, tmp_path):
     (box / "Åsa Roy.pdf").write_bytes(b"%PDF")
     shutil.copy(paper(course, "007", "teacher"), box)
     grade(course.folder, box, tmp_path)
-    assert grades(tmp_path).loc["f6", "remarks"] == "wrong file; missing"
+    assert grades(tmp_path).loc["f6", "remarks"] == "damaged; missing"
     sheet = pd.read_csv(tmp_path / "written.csv", dtype=str, index_col="id")
     sheet.loc["f6", ["q2_mark", "q2_comment"]] = ["2", "Read from your PDF"]
+    sheet.loc["007", "q2_comment"] = "A comment needs no mark"
     sheet.to_csv(tmp_path / "written.csv")
     grade(course.folder, box, tmp_path)
     assert grades(tmp_path)["total"].dropna().to_dict() == {"007": 3, "f6": 2}
     assert "Read from your PDF" in page(tmp_path / "feedback" / "f6.html").get_text()
+    assert "A comment needs no mark" in page(tmp_path / "feedback" / "007.html").get_text()
 
 
 def test_a_mended_solution_renews_the_keys_of_the_same_papers(course, private, tmp_path, capsys):

@@ -8,15 +8,15 @@ import pandas as pd
 from tqdm import tqdm
 
 from manyvars import files, folder
+from manyvars.documents import csv_files
 from manyvars.exercises.marking import mark
 from manyvars.homework import likeness, pages, submissions, written
 from manyvars.homework.answers import Submission
 from manyvars.homework.course import Course, Question, folder_name
 from manyvars.homework.pages import Marked
 from manyvars.homework.submissions import Problem
-from manyvars.prose import literal
 
-SLIP = 0.5  # the share of a question's marks that a named slip earns
+_SHARES = {"right": 1, "slip": 0.5, "wrong": 0}  # of a question's marks
 
 
 def grade(assigned: Path, place: Path, out: Path) -> None:
@@ -46,7 +46,7 @@ def grade(assigned: Path, place: Path, out: Path) -> None:
     own = {id: [problem for problem in problems if problem.id == id] for id in course.ids}
     remarks = {id: "; ".join(dict.fromkeys(one.kind for one in own[id])) for id in own}
     contents: dict[str, str | bytes] = {
-        "grades.csv": written.for_spreadsheet(_grades(course, everyone, present, remarks)),
+        "grades.csv": csv_files.as_bytes(_grades(course, everyone, present, remarks)),
         "teacher.html": pages.for_teacher(course, marked, problems, [*likeness.find(wrong, keys)]),
     }
     for id, answers in everyone.items():
@@ -70,17 +70,19 @@ def _mark(
     sheet: written.Sheet,
     begun: set[int],
 ) -> Marked:
-    number, worth = question["number"], question["marks"]
+    number = question["number"]
     answer = submission.answers.get(number) if submission else None
-    in_words, comment = "scheme" in question, literal(sheet.comments.get((id, number), ""))
+    in_words = "scheme" in question
+    comment = sheet.comments.get((id, number), "")
+    marked = partial(
+        Marked, question, answer, comment=comment, counts=number in begun or not in_words
+    )
     if (id, number) in sheet.marks or (in_words and answer):
-        marks = sheet.marks.get((id, number))
-        return Marked(question, answer, "teacher", marks, comment, number in begun)
+        return marked("teacher", sheet.marks.get((id, number)))
     if answer is None:
-        return Marked(question, None, "blank", 0, comment, number in begun or not in_words)
+        return marked("blank", 0)
     found = mark(answer, question["key"])
-    share = {"right": 1, "slip": SLIP, "wrong": 0}[found.kind]
-    return Marked(question, answer, found.kind, share * worth, found.advice)
+    return marked(found.kind, _SHARES[found.kind] * question["marks"], found.advice)
 
 
 def _grades(

@@ -20,7 +20,6 @@ _VERDICTS = {"right": "Right.", "slip": "A slip.", "wrong": "Not right.", "blank
 _TOLD = {  # of the problems with her files, a student is told these, and never of another's file
     "missing": "No notebook of this homework was found for you.",
     "damaged": "A file of yours could not be read as a notebook.",
-    "wrong file": "A file of yours is not a notebook (.ipynb), and was not read.",
     "wrong week": "A notebook of yours belongs to another homework.",
     "doubled": "There were several notebooks for your paper, and one was marked.",
 }
@@ -36,6 +35,7 @@ class Marked:
     kind: str  # right, slip, wrong or blank; or teacher, if the mark is hers to give
     marks: float | None
     advice: str = ""  # in Markdown
+    comment: str = ""  # the teacher's, as she typed it
     counts: bool = True  # towards the total
 
     @property
@@ -104,8 +104,8 @@ def _feedback(one: Marked) -> Iterator[str]:
         yield "**Your answer.** " + "\n\n".join(map(literal, as_words(one.answer).split("\n\n")))
     if one.kind != "teacher":
         yield f"**{_VERDICTS[one.kind]}** {one.advice}"
-    elif one.advice and is_marked:
-        yield f"**Comment.** {one.advice}"
+    if one.comment and is_marked:
+        yield f"**Comment.** {literal(one.comment)}"
     if "key" in question and one.kind != "right":
         yield f"**The right answer.** {_shown(question['key']['answer'])}"
     elif "model" in question and is_marked:

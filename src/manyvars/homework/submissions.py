@@ -11,7 +11,6 @@ from manyvars.homework import answers, uploads
 from manyvars.homework.answers import Submission
 from manyvars.homework.course import CODE, Course, Question
 from manyvars.homework.handout import DATA
-from manyvars.homework.uploads import Upload
 from manyvars.prose import listing
 
 ACCIDENTS = {  # what can befall one answer, in words for both the teacher and the student
@@ -21,7 +20,7 @@ ACCIDENTS = {  # what can befall one answer, in words for both the teacher and t
     "no cell": "Nothing was recorded, since no cell has a call of record with that number.",
     "two answers": "Two cells record different answers, and the one that was run last counts.",
 }
-_SHORTEST_ID = 3  # a shorter one in a file's name may be the number of the week
+_NO_NOTEBOOK = "It is not a notebook (.ipynb), or is cut short or garbled. Ask for it again."
 _NOT_AN_ID = re.compile(r"\(\d+\)|(?<!\d)\d\d-[a-z-]+")  # the number of a copy or a chapter
 
 
@@ -41,31 +40,31 @@ def collect(
     """The submission that counts for each student who has one, and all that went wrong."""
     owners = {course.code(id): id for id in course.ids}
     found: dict[str, list[Submission]] = defaultdict(list)
-    problems = []
+    problems, doubtful = [], set()
     for upload in uploads.find(place):
         codes = [code for code, _ in Counter(re.findall(CODE, upload.text)).most_common()]
         papers = [owners[code] for code in codes if code in owners]
-        named = _named(upload.name, course, _SHORTEST_ID if papers else 1)
+        named = _named(upload.name, course)
         id = papers[0] if papers else named[0] if len(named) == 1 else ""
         submission = answers.read(upload)
         if submission is None:
-            problems.append(_unreadable(upload, id))
+            problems.append(Problem("damaged", id, upload.name, upload.fault or _NO_NOTEBOOK))
         elif codes and not papers:
             detail = f"It is a paper of another week or class, and not of {course.homework}."
             problems.append(Problem("wrong week", id, upload.name, detail))
         elif not id:
             detail = "It has no paper's code. Put the student's id into the file's name."
             problems.append(Problem("unknown", "", upload.name, detail))
-        elif named and id not in named:
-            detail = (
-                f"It is the paper of {course.label(id)}, under the name of "
-                f"{listing(map(course.label, named))}, and counts for nobody. To mark it for "
-                f"{id}, rename it."
-            )
-            problems += [Problem("mixed up", one, upload.name, detail) for one in (id, *named)]
         else:
             submission.settle(keys[id])
             found[id].append(submission)
+            if named and id not in named:  # perhaps by chance, as in upload-012.ipynb
+                doubtful.add(upload.name)
+                detail = (
+                    f"It is the paper of {course.label(id)}, and is taken as hers, but the file's "
+                    f"name points to {listing(map(course.label, named))}."
+                )
+                problems += [Problem("mixed up", one, upload.name, detail) for one in (id, *named)]
             if others := listing(map(course.label, papers[1:]), empty=""):
                 detail = f"It also has cells from the paper of {others}."
                 problems.append(Problem("mixed up", id, upload.name, detail))
@@ -75,7 +74,7 @@ def collect(
     chosen = {}
     for id in course.ids:
         if id in found:
-            *rest, chosen[id] = sorted(found[id], key=_preference)
+            *rest, chosen[id] = sorted(found[id], key=lambda one: _preference(one, doubtful))
             problems += _faults(id, chosen[id], rest)
         else:
             problems.append(Problem("missing", id, "", "No notebook of this homework was found."))
@@ -87,16 +86,10 @@ def questions(numbers: list[int]) -> str:
     return f"question{'s' * (len(numbers) > 1)} {listing(sorted(numbers))}"
 
 
-def _unreadable(upload: Upload, id: str) -> Problem:
-    if upload.fault or upload.name.endswith(".ipynb"):
-        detail = upload.fault or "It is empty, cut short or garbled. Ask for it again."
-        return Problem("damaged", id, upload.name, detail)
-    return Problem("wrong file", id, upload.name, "It is not a notebook (.ipynb), and is not read.")
-
-
-def _preference(submission: Submission) -> tuple:
-    """Of several, the latest counts, unless it is blank."""
-    return bool(submission.answers), submission.saved, len(submission.answers), submission.file
+def _preference(submission: Submission, doubtful: set[str]) -> tuple:
+    """Of several, the latest counts; but not one under another's name, nor a blank one."""
+    file, recorded = submission.file, len(submission.answers)
+    return file not in doubtful, recorded > 0, submission.saved, recorded, file
 
 
 def _faults(id: str, chosen: Submission, others: list[Submission]) -> Iterator[Problem]:
@@ -114,14 +107,13 @@ def _faults(id: str, chosen: Submission, others: list[Submission]) -> Iterator[P
             yield Problem(kind, id, chosen.file, f"{questions(numbers).capitalize()}. {cause}")
 
 
-def _named(file: str, course: Course, shortest_id: int) -> list[str]:
+def _named(file: str, course: Course) -> list[str]:
     """The students whose id stands whole in a file's path, or else those whose full name does."""
     path = _NOT_AN_ID.sub(" ", file.casefold())
     by_id = [
         id
         for id in course.ids
-        if len(id) >= shortest_id
-        and id.casefold() in path
+        if id.casefold() in path
         and re.search(rf"(?<![^\W_]){re.escape(id.casefold())}(?![^\W_])", path)
     ]
     words = _words(path)

@@ -31,9 +31,9 @@ class Sheet:
     problems: list[Problem] = field(default_factory=list)
 
     def save(self, file: Path) -> None:
-        """Write the sheet if it has gained anything."""
+        """Write the sheet if it has gained anything, with the mark by which Excel knows UTF-8."""
         if self.is_changed:
-            files.write(file, for_spreadsheet(pd.DataFrame(self.rows).fillna("")))
+            files.write(file, BOM_UTF8 + csv_files.as_bytes(pd.DataFrame(self.rows).fillna("")))
 
     def show_answer(self, row: Row, question: Question, submission: Submission | None) -> None:
         """Put an answer in words into its row, with room for a mark and a comment."""
@@ -85,11 +85,6 @@ def merge(
                 sheet.show_answer(row, question, handed_in.get(id))
             sheet.take_mark(row, question)
     return sheet
-
-
-def for_spreadsheet(table: pd.DataFrame) -> bytes:
-    """A CSV file that begins with the mark by which Excel knows UTF-8."""
-    return BOM_UTF8 + csv_files.as_bytes(table)
 
 
 def as_words(answer: Encoded | None) -> str:
