@@ -51,7 +51,7 @@ def test_stated_priors_give_the_answers_of_mass(priors):
     assert "priors of 0.1 for a, 0.2 for b" in report.text
 
 
-@pytest.mark.parametrize("priors", ["a=0.5,b=0.5", "a=x,b=1,c=1,u=1", "uniform", "a=1"])
+@pytest.mark.parametrize("priors", ["a=x,b=1,c=1,u=1", "uniform", "a=.9,a=.1,b=.2,c=.3,u=.4"])
 def test_impossible_priors_are_refused(priors):
     with pytest.raises(UserError, match="priors must be"):
         cushings(priors=priors)

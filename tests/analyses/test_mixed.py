@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from support import ITERATED, REFERENCE, ROOT, assert_close, r_fit, r_table
@@ -97,7 +98,9 @@ def test_a_column_may_be_both_a_number_and_a_grouping():
         ({"response": "Reaction"}, r"Reaction ~ Days \+ \(1 \| Subject\)"),
         ({"formula": "Reaction ~ Days"}, "suit regression"),
         ({"formula": SLOPES, "clustered_by": "Subject"}, "cannot go with a formula"),
-        ({"formula": SLOPES, "reference": "Subject=308"}, "no reference level"),
+        ({"formula": SLOPES, "reference": "subject=308"}, "no reference level"),
+        ({"clustered_by": "Subject", "response": "Days", "reference": "Subject=308"}, "no refer"),
+        ({"clustered_by": "Days", "response": "Days"}, "not the response"),
         ({"formula": SLOPES, "response": "Days"}, "contradicts"),
         ({"formula": SLOPES, "weights": "Days"}, "not for mixed"),
     ],
@@ -143,3 +146,10 @@ def test_new_rows_of_a_logged_response_are_given_in_its_own_units():
     ours, theirs = (r.tables["new_predictions"].filter(like="original_") for r in (option, formula))
     assert ours.shape == (2, 5) and ours["original_predicted"].between(200, 400).all()
     assert_close(ours, theirs, ITERATED)
+
+
+def test_a_logged_response_is_not_advised_to_take_logarithms():
+    data = datasets.sleep().assign(Reaction=np.exp(np.random.default_rng(0).lognormal(size=180)))
+    flags = run(data, formula="Reaction ~ Days + (1 | Subject)", log="Reaction").flags
+    (flag,) = [flag for flag in flags if flag.code == "residuals"]
+    assert "skewed" in flag and "transformation" not in flag

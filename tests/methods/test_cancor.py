@@ -8,7 +8,7 @@ from support import REFERENCE, assert_close, r_fit, r_table
 
 from manyvars import UserError, datasets
 from manyvars.methods import cancor, manova
-from manyvars.methods.cancor.checks import FOLDS
+from manyvars.methods._shared.folds import FOLDS
 
 
 def savings():
@@ -150,3 +150,15 @@ def test_the_fewest_rows_fit_without_validation():
 def test_refusals(change, message):
     with pytest.raises(UserError, match=message):
         cancor.fit(*change(*savings()))
+
+
+@pytest.mark.parametrize("clustered", [False, True])
+def test_row_order_does_not_change_the_folds_of_a_balanced_design(clustered):
+    cells = pd.DataFrame(np.indices((2,) * 4).reshape(4, -1).T.repeat(3, axis=0), dtype=float)
+    x, y = cells[[0, 1]], pd.DataFrame({"u": cells[0] + cells[2], "v": cells[1] / 2 - cells[3]})
+    clusters = pd.Series(x.index // 3)
+    first, second = (
+        cancor.fit(x[rows], y[rows], clustered_by=clusters[rows] if clustered else None)
+        for rows in (slice(None), slice(None, None, -1))
+    )
+    assert_close(first.correlations["validated"], second.correlations["validated"])

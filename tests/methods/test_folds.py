@@ -46,9 +46,8 @@ def test_copies_of_a_row_add_no_precision():
     x = x.groupby(person).transform("first")
     model = knn.fit(x, y, neighbours=1, clustered_by=person)
     assert_close(model.standard_error, np.sqrt(model.error * (1 - model.error) / 59))
-    folds = model.folds
     gains = np.where(person < 12, 1, np.where(person < 16, -1, 0))
-    assert mcnemar(gains, folds) == pytest.approx(0.0455, abs=1e-4)  # (12 - 4)² / 16 = 2²
+    assert mcnemar(gains, person) == pytest.approx(0.0455, abs=1e-4)  # (12 - 4)² / 16 = 2²
 
 
 def test_neither_order_nor_units_nor_names_change_the_errors():
@@ -102,3 +101,20 @@ def test_a_canonical_correlation_between_unrelated_sets_does_not_survive():
     assert "kept the 30 clusters of patient whole" in whole.text
     turned = cancor.fit(x.iloc[::-1, 8:], x.iloc[::-1, :8], clustered_by=person[::-1])
     assert_close(turned.correlations["validated"], whole.model.correlations["validated"])
+
+
+@pytest.mark.parametrize("fit", [knn.fit, discriminant.fit])
+def test_a_rule_that_learns_nothing_from_clusters_is_nearly_always_flagged(fit):
+    def flagged(seed):
+        person = np.arange(24).repeat(30)
+        x = pd.DataFrame(np.random.default_rng(seed).normal(size=(24, 3))[person])
+        flags = fit(x, person % 2, clustered_by=person).flags
+        return any(flag.code == "no_better_than_guess" for flag in flags)
+
+    assert sum(map(flagged, range(20))) >= 17  # luck passes two standard errors once in 40
+
+
+def test_clusters_in_another_order_than_the_rows_are_refused():
+    x, y, person = visits()
+    with pytest.raises(UserError, match="different orders"):
+        knn.fit(x, y, clustered_by=pd.Series(person)[::-1])

@@ -22,7 +22,8 @@ def validation(folds: Folds | None, table: reading.Table) -> str:
     """Name the cross-validation, for the methods."""
     if folds is None:
         return "leave-one-out cross-validation"
-    return f"{len(folds)}-fold cross-validation that kept {_clusters(folds, table)} whole"
+    whole = "" if table.clusters is None else f" that kept {_clusters(folds, table)} whole"
+    return f"{len(folds)}-fold cross-validation{whole}"
 
 
 def explained(folds: Folds | None, table: reading.Table, rows: str = "Each row") -> Text:

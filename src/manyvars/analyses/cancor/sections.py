@@ -13,7 +13,6 @@ from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, names, number, p_value
 from manyvars.documents import Block, Figure, Heading, Reference, Table, Text
 from manyvars.methods import cancor
-from manyvars.methods._shared.folds import FOLDS
 from manyvars.methods.cancor import Canonical, Side
 from manyvars.methods.cancor.checks import LEVEL
 from manyvars.plots import canonical, maps
@@ -36,8 +35,8 @@ def strength(model: Canonical, table: reading.Table) -> Iterable[Block]:
     pairs, first = model.correlations, model.correlations.iloc[0]
     validated = "There were too few rows, or too few in some category, to cross-validate it."
     if not np.isnan(first["validated"]):
-        validated = f"""In rows that were left out of the fit ({_validation(model, table)}) it is
-        {number(first["validated"], 2)}."""
+        validated = f"""In rows that were left out of the fit
+        ({rates.validation(model.folds, table)}) it is {number(first["validated"], 2)}."""
     yield Heading("How closely are the two sets related?")
     yield Text(f"""
         The first set is {_members(model.first, table)}. The second is
@@ -155,7 +154,7 @@ SECTIONS = (strength, meaning, redundancy, checks)
 
 def methods(model: Canonical, table: reading.Table) -> Iterable[Block]:
     """How the analysis was done."""
-    validated = f"We re-estimated the correlations by {_validation(model, table)}."
+    validated = f"We re-estimated the correlations by {rates.validation(model.folds, table)}."
     yield Text(f"""
         We related a first set of variables ({_members(model.first, table)}) to a second
         ({_members(model.second, table)}) by canonical correlation analysis (Hotelling, 1936).
@@ -191,12 +190,6 @@ def results(model: Canonical, table: reading.Table) -> Iterable[Block]:
         {subject} {values}{checked}. {_tested(model)} {_described(model, table)} {_explained(model)}
         {assumptions.mardia_sentence(model.mardia)} {assumptions.dependence_sentence(table)}
     """)
-
-
-def _validation(model: Canonical, table: reading.Table) -> str:
-    if model.folds is None:
-        return f"{FOLDS}-fold cross-validation"
-    return rates.validation(model.folds, table)
 
 
 def _labels(side: Side, table: reading.Table) -> axes.Labels:

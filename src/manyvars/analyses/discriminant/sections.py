@@ -156,7 +156,7 @@ def _priors(words: list[str] | None) -> Priors:
         return words and words[0].lower()
     parts = pd.Series(words).str.rpartition("=")
     shares = pd.to_numeric(parts[2], errors="coerce")
-    return shares.set_axis(parts[0].str.strip()).to_dict() if parts[1].any() else list(shares)
+    return shares.set_axis(parts[0].str.strip()) if parts[1].any() else list(shares)
 
 
 def _proportional(model: Discriminant) -> bool:

@@ -50,8 +50,9 @@ def how_many(model: Neighbours, table: reading.Table) -> Iterable[Block]:
         caution = f"The lowest error found is {errors[best]:{_form(model)}}, at *k* = {best}."
     elif (errors <= errors[best] + EQUAL).sum() > 1:
         why = "the largest of several values that share the lowest error"
-    verdict = "The neighbours do not beat that by as much as two standard errors."
-    if guess - model.error > 2 * model.standard_error:
+    verdict = "The neighbours do not clearly beat that."
+    doubted = any(flag.code == "no_better_than_guess" for flag in model.flags)
+    if guess - model.error > 2 * model.standard_error and not doubted:
         verdict = "The neighbours beat that by more than two standard errors."
     yield Heading("How many neighbours?")
     yield Text("""

@@ -102,7 +102,8 @@ def variation(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     varying = [part for part in model.random.values() if part.sds.any()]
     for i, part in enumerate(varying[:_MOST_FIGURES], 1):
         grouping = part.grouping
-        names = model.group_names(grouping).rename(grouping_label(grouping, table))
+        names = model.aliases.get(grouping.name, grouping.labels)
+        names = names.rename(grouping_label(grouping, table))
         effects, errors = (
             pd.DataFrame(values.to_numpy(), names, effect_labels(grouping, table))
             for values in (part.effects, part.errors)
@@ -113,7 +114,7 @@ def variation(model: MixedModel, table: reading.Table) -> Iterator[Block]:
             f"random-effects-{i}",
             f"""The groups of {_emphasised(grouping, table)}: each one's predicted departure from
             the average, with a 95% interval. Predictions are shrunk towards zero, most for the
-            groups with the fewest rows. {unnamed if grouping.name in model.unnamed else ""}""",
+            groups with the fewest rows. {unnamed if grouping.name in model.aliases else ""}""",
             f"Dot plot of the predicted effects of {len(effects):,} groups, with intervals.",
             partial(plots.caterpillar, effects, errors),
         )

@@ -1,8 +1,10 @@
 """From the settings to the columns that are read, and to the fit."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from manyvars import reading
 from manyvars.analyses._coefficients.request import checked, for_formulas, with_logs
@@ -11,6 +13,8 @@ from manyvars.errors import UserError
 from manyvars.messages import Setting
 from manyvars.methods import design, mixed
 from manyvars.methods.mixed import MixedModel, notation
+from manyvars.methods.mixed.flags import flags
+from manyvars.methods.mixed.groupings import Grouping
 from manyvars.reading.names import Header
 
 
@@ -18,8 +22,7 @@ def request(settings: Settings) -> dict[str, Any]:
     """Read the formulas' columns, and the groups as labels."""
     formulas, grouping = settings["formula"], settings["clustered_by"]
     if not formulas:
-        named = grouping not in (None, "none")
-        return {"groups": [grouping], "clustered_by": "none"} if named else {}
+        return {} if grouping in (None, "none") else _as_groups([grouping], settings)
     if grouping is not None:
         raise UserError(
             Setting("clustered_by"),
@@ -35,16 +38,7 @@ def request(settings: Settings) -> dict[str, Any]:
     }
     # A column such as the year may be both a number and a grouping, and is then read as a number.
     groups = list(dict.fromkeys(g for one in written for g in one.groups if g not in predictors))
-    references = settings["reference"] or []
-    for given in references:
-        if (given if isinstance(references, Mapping) else given.partition("=")[0]) in groups:
-            raise UserError(
-                Setting("reference"),
-                " names a column of groups, which have no reference level. Leave it out.",
-                code="cannot_combine",
-            )
-    found = for_formulas([_plain(one) for one in written], settings)
-    return found | {"groups": groups, "clustered_by": "none"}
+    return for_formulas([_plain(one) for one in written], settings) | _as_groups(groups, settings)
 
 
 def fit(table: reading.Table, settings: Settings) -> MixedModel:
@@ -53,9 +47,29 @@ def fit(table: reading.Table, settings: Settings) -> MixedModel:
         checked([_plain(one) for one in _read(formulas)], table)
     else:
         formulas = _intercepts(table, settings["clustered_by"])
-    model = mixed.fit(table.x, table.y, formula=formulas)
-    unnamed = [g.name for g in model.groupings if g.columns != (table.schema.id,)]
-    return replace(with_logs(model, table), unnamed=unnamed)
+    model = with_logs(mixed.fit(table.x, table.y, formula=formulas), table)
+    if model.response.name in table.logged:  # the fit may have advised the logarithm that it has
+        model = replace(model, flags=flags(model))
+    unnamed = [g for g in model.groupings if g.columns != (table.schema.id,)]
+    return replace(model, aliases={g.name: _first_rows(g, table) for g in unnamed})
+
+
+def _as_groups(groups: list, settings: Settings) -> dict[str, Any]:
+    """Read these columns as labels, of which none is a reference."""
+    header = Header(groups)
+    if any(header.match(given.partition("=")[0]) for given in settings["reference"] or []):
+        raise UserError(
+            Setting("reference"),
+            " names a column of groups, which have no reference level. Leave it out.",
+            code="cannot_combine",
+        )
+    return {"groups": groups, "clustered_by": "none"}
+
+
+def _first_rows(grouping: Grouping, table: reading.Table) -> pd.Index:
+    """Call each group after its first row: "row 17"."""
+    firsts = np.unique(grouping.fitted.codes, return_index=True)[1]
+    return pd.Index([f"row {row}" for row in table.x.index[firsts]])
 
 
 def _intercepts(table: reading.Table, clustered_by: str | None) -> str:
@@ -63,7 +77,9 @@ def _intercepts(table: reading.Table, clustered_by: str | None) -> str:
     assert table.y is not None
     named = clustered_by not in (None, "none")
     found = "group" if table.clusters is None else table.clusters.name
-    grouping = Header(table.x).find(clustered_by) if named else found
+    grouping = Header(table.x).match(clustered_by) if named else found
+    if grouping is None:
+        raise UserError(Setting("clustered_by"), " must name the groups, not the response.")
     fixed = design.additive(table.x.columns.drop(grouping, errors="ignore"), table.y.name)
     formula = f"{fixed.text} + (1 | {design.quoted(grouping)})"
     if not named:

@@ -27,17 +27,17 @@ def require_rows(data: pd.DataFrame, needed: int, purpose: str) -> None:
         )
 
 
-def require_same_rows(x: pd.DataFrame, y: ArrayLike) -> None:
-    """Refuse a response that cannot be matched to the rows of `x` by position."""
+def require_same_rows(x: pd.DataFrame, y: ArrayLike, what: str = "the response") -> None:
+    """Refuse a column that cannot be matched to the rows of `x` by position."""
     index = y.index if isinstance(y, pd.Series) else None
     if np.size(y) != len(x):
         raise UserError(
-            f"The predictors have {len(x):,} rows and the response has {np.size(y):,}. Take both "
+            f"The predictors have {len(x):,} rows and {what} has {np.size(y):,}. Take both "
             "from one table, after dropping its incomplete rows."
         )
     if index is not None and not index.equals(x.index) and index.isin(x.index).all():
         raise UserError(
-            "The predictors and the response have their rows in different orders. Match them with "
+            f"The predictors and {what} have their rows in different orders. Match them with "
             "`y.loc[x.index]`, or pair them as they stand with `y.set_axis(x.index)`."
         )
 

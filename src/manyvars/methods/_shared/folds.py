@@ -11,7 +11,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from manyvars.errors import UserError
-from manyvars.messages import Flag
+from manyvars.messages import Flag, Setting
+from manyvars.methods._shared.checks import require_same_rows
 from manyvars.methods._shared.rows import distinct
 
 FOLDS = 10
@@ -31,18 +32,24 @@ class Folds:
     fold: np.ndarray
 
     @classmethod
-    def of(cls, rows: np.ndarray, clusters: ArrayLike, seed: int, strata: np.ndarray) -> Self:
+    def of(cls, rows: pd.DataFrame, clusters: ArrayLike, seed: int, strata: np.ndarray) -> Self:
         """Deal the clusters out, so that the folds hold the `strata` in about the same shares."""
-        cluster = pd.factorize(pd.Series(clusters))[0]
-        if len(cluster) != len(rows) or cluster.min() < 0 or cluster.max() + 1 < FEWEST:
+        require_same_rows(rows, clusters, "clustered_by")
+        cluster, names = pd.factorize(pd.Series(clusters))
+        if cluster.min() < 0:
+            raise UserError("Some rows have no cluster. Drop those rows.", code="missing_values")
+        if len(names) < FEWEST:
             raise UserError(
-                f"Every row needs a cluster, and there must be at least {FEWEST} clusters.",
+                f"Cross-validation needs at least {FEWEST} clusters, and ",
+                Setting("clustered_by"),
+                f" gives {len(names)}. Name the column of the people or sites that gave the rows.",
                 code="too_few_clusters",
             )
         # The lots come from the rows' values, so neither their order nor any name has a say.
-        points, places = distinct(rows)
+        points, places = distinct(rows.to_numpy())
         lots = np.random.default_rng(seed).random(len(points))[places]
         by_cluster, by_stratum = (np.bincount(codes, lots) % 1 for codes in (cluster, strata))
+        # Clusters with the same mix of strata follow each other, and so go to different folds.
         mix = np.bincount(cluster, by_stratum[strata]) / np.bincount(cluster)
         turn = np.lexsort((by_cluster, mix.round(6))).argsort()
         return cls(cluster, turn[cluster] % FOLDS)

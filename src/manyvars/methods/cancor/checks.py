@@ -1,11 +1,10 @@
-"""Whether a canonical correlation holds in new rows, and whether its relation is straight."""
+"""Whether the first pair of variates is related in a straight line, and what else is fragile."""
 
 import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
 from manyvars.messages import Flag
-from manyvars.methods._shared.folds import FOLDS
 from manyvars.methods.cancor.sets import Side
 
 LEVEL = 0.05  # of the sequential tests
@@ -14,38 +13,6 @@ SHRUNK = 0.1  # the fall in the first correlation, in rows left out, that is fla
 LOW_REDUNDANCY = 0.1
 CURVED_P, CURVED_GAIN = 0.01, 0.01  # a squared term is flagged with a lower p and a higher gain
 _SINGULAR = 1e-8  # a variance, where that of all rows is 1
-
-
-def row_folds(distances: pd.Series, seed: int) -> np.ndarray:
-    """A random fold for each row. It is drawn in order of `distances`, so the file's has no say."""
-    folds = np.empty(len(distances), np.int8)
-    shuffled = np.random.default_rng(seed).permutation(len(distances))
-    folds[np.argsort(distances.to_numpy())] = shuffled % FOLDS
-    return folds
-
-
-def cross_validated(z: np.ndarray, p: int, folds: np.ndarray) -> np.ndarray:
-    """Each pair's correlation in rows that had no part in its weights; missing if too few rows.
-
-    `z` holds both sphered sets, of which the first has `p` columns.
-    """
-    n, k = z.shape
-    whole, sums = z.T @ z, np.zeros((3, min(p, k - p)))
-    for fold in range(folds.max() + 1):
-        held = z.T.compress(folds == fold, axis=1).T
-        rest = n - len(held)
-        mean = -held.sum(axis=0) / rest  # of the other rows, since all sum to 0
-        covariance = (whole - held.T @ held) / rest - np.outer(mean, mean)
-        spectra = [np.linalg.eigh(part) for part in (covariance[:p, :p], covariance[p:, p:])]
-        if rest <= k or min(values[0] for values, _ in spectra) < _SINGULAR:
-            return np.full(sums.shape[1], np.nan)
-        a, b = (vectors / np.sqrt(values) for values, vectors in spectra)
-        left, _, right = np.linalg.svd(a.T @ covariance[:p, p:] @ b, full_matrices=False)
-        held -= mean
-        u, v = held[:, :p] @ (a @ left), held[:, p:] @ (b @ right.T)
-        # A fold may flip both variates of a pair, which leaves these sums as they are.
-        sums += [np.einsum("ij,ij->j", one, other) for one, other in ((u, v), (u, u), (v, v))]
-    return sums[0] / np.sqrt(sums[1] * sums[2])
 
 
 def curvature(u: np.ndarray, v: np.ndarray) -> pd.Series:

@@ -18,14 +18,17 @@ from manyvars.methods._shared.threads import one_thread
 from manyvars.methods._shared.wording import some
 from manyvars.methods.cancor import checks
 from manyvars.methods.cancor.sets import Side, Sphered
-from manyvars.methods.classes.predictors import Predictors, collinearity_flags
+from manyvars.methods.cancor.validation import cross_validated, deal
+from manyvars.methods.classes.flags import (
+    collinearity_flags,
+)
+from manyvars.methods.classes.predictors import Predictors
 from manyvars.methods.manova.criteria import criteria, wilks
 from manyvars.methods.model import SEED, Transformer
 from manyvars.methods.signs import signs
 
 MOST_COLUMNS = 1000  # in the two sets together
 _PERFECT = 1e-10  # the unexplained share of a variance that is rounding error
-_DIGITS = 8  # of a distance, that do not depend on the order of the rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,8 +52,8 @@ class Canonical(Transformer):
         Each row's Mahalanobis distance in both sets together, and the improbable ones.
     mardia : DataFrame
         Mardia's tests of both sets together.
-    folds : Folds or None
-        Those of the cross-validation, if the rows come in clusters.
+    folds : Folds
+        Those of the cross-validation.
     """
 
     correlations: pd.DataFrame
@@ -62,7 +65,7 @@ class Canonical(Transformer):
     distances: pd.Series
     outliers: pd.Series
     mardia: pd.DataFrame
-    folds: Folds | None = field(repr=False)
+    folds: Folds = field(repr=False)
 
     @property
     def inputs(self) -> Sequence[Hashable]:
@@ -166,18 +169,13 @@ def fit(
     roots = r**2 / (1 - r**2)
     table = wilks(roots, p, q, n - 1 - q).set_axis(pd.RangeIndex(1, len(r) + 1, name="dimension"))
     table.insert(0, "correlation", r)
-    if clustered_by is None:
-        folds, dealt = None, checks.row_folds(distances, seed)
-    else:
-        places = distances.round(_DIGITS).to_numpy()[:, None]
-        folds = Folds.of(places, clustered_by, seed, strata=np.zeros(n, int))
-        dealt = folds.fold
-    table["validated"] = checks.cross_validated(z, p, dealt)
+    folds = deal(z, distances, clustered_by, seed)
+    table["validated"] = cross_validated(z, p, folds)
     scores = (block_diag(left, right).T @ z.T).T
     curve = checks.curvature(scores[:, 0], scores[:, len(r)])
     inflation = pd.concat([first.inflation, second.inflation])
     flags = [
-        *([] if folds is None else [TESTS_UNCLUSTERED]),
+        *([] if clustered_by is None else [TESTS_UNCLUSTERED]),
         *checks.flags(table, first, second, curve, n),
         *collinearity_flags(inflation, "Other columns of the same set", "variates"),
         *one.flags,

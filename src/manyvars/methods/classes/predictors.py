@@ -7,14 +7,11 @@ from typing import Self
 import pandas as pd
 
 from manyvars.errors import UserError
-from manyvars.messages import Flag
 from manyvars.methods import design
 from manyvars.methods._shared.checks import require_levels, require_names
 from manyvars.methods._shared.columns import categories
-from manyvars.methods._shared.wording import some
 
 MOST_LEVELS = 30  # of a categorical predictor
-INFLATED = 10  # a variance inflation factor: other columns predict 90% of the variance
 
 
 @dataclass(frozen=True)
@@ -72,18 +69,6 @@ class Predictors:
     def labels(self, label: Callable[..., str]) -> dict[Hashable, str]:
         """What to call each column that it gives, if `label` says what to call an input."""
         return {name: str(_name(label(one), level)) for name, (one, level) in self.sources.items()}
-
-
-def collinearity_flags(inflation: pd.Series, others: str, dimensions: str) -> list[Flag]:
-    """Flag the columns that `others` nearly predict, so that their coefficients are unstable."""
-    inflated = inflation.index[inflation > INFLATED]
-    if inflated.empty:
-        return []
-    text = (
-        f"{others} predict over {1 - 1 / INFLATED:.0%} of the variance of {some(inflated)}. Such "
-        f"coefficients are unstable: read them beside the correlations with the {dimensions}."
-    )
-    return [Flag("collinear", text, columns=inflated)]
 
 
 def _name(column: Hashable, level: Hashable | None) -> Hashable:

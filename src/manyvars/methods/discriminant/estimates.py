@@ -65,6 +65,7 @@ def priors_of(classes: pd.Categorical, priors: Priors) -> pd.Series:
         values = named.get(priors, np.array([]))
     elif isinstance(priors, dict | pd.Series):
         given = pd.Series(priors).rename(index=str)
+        given = given[~given.index.duplicated(keep=False)]  # a class named twice has no share
         values = given.reindex(names.map(str).union(given.index, sort=False)).to_numpy(float)
     else:
         values = np.asarray(priors, float)

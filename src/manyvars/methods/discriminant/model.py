@@ -9,15 +9,21 @@ from numpy.typing import ArrayLike
 
 from manyvars.errors import UserError
 from manyvars.messages import Flag
-from manyvars.methods import normality
 from manyvars.methods._shared.checks import require_choice
 from manyvars.methods._shared.folds import TESTS_UNCLUSTERED, Folds
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.classes import confusion, rates
-from manyvars.methods.classes.inputs import classes_of, cluster_flags, code_flags, size_flags
-from manyvars.methods.classes.predictors import Predictors, collinearity_flags
-from manyvars.methods.classes.results import result_flags
+from manyvars.methods.classes.flags import (
+    cluster_flags,
+    code_flags,
+    collinearity_flags,
+    result_flags,
+    size_flags,
+)
+from manyvars.methods.classes.inputs import classes_of
+from manyvars.methods.classes.predictors import Predictors
+from manyvars.methods.discriminant.deviations import Deviations
 from manyvars.methods.discriminant.estimates import Priors
 from manyvars.methods.discriminant.normal import Rule, lda, most_probable, qda
 from manyvars.methods.discriminant.spread import Axes, axes_of, box_m
@@ -211,26 +217,24 @@ def fit(
         flags.append(Flag("no_qda", opening, *error.parts, columns=error.columns))
 
     axes = axes_of(linear, counts)
-    squares = linear.distances(x).to_numpy()[np.arange(len(x)), classes.codes]
-    distances = pd.Series(np.sqrt(squares), x.index)
-    outliers = normality.outliers(distances, x.shape[1], counts[classes.codes], len(counts))
     if clustered_by is None:
-        folds = None
+        folds, clusters = None, None
         posteriors = {name: leave_one_out(one, x, classes) for name, one in rules.items()}
     else:
-        folds = Folds.of(x.to_numpy(), clustered_by, seed, classes.codes)
+        folds = Folds.of(x, clustered_by, seed, classes.codes)
+        clusters = folds.cluster
         posteriors = {name: leave_folds_out(one, x, classes, folds) for name, one in rules.items()}
-        flags += [*cluster_flags(classes, folds), TESTS_UNCLUSTERED]
-    confusions = {name: confusion(classes, most_probable(p)) for name, p in posteriors.items()}
-    better, p_value = _better(posteriors, classes.codes, folds)
-
+        flags += [*cluster_flags(classes, clusters), TESTS_UNCLUSTERED]
+    predicted = {name: most_probable(p).array for name, p in posteriors.items()}
+    right = {name: guess.codes == classes.codes for name, guess in predicted.items()}
+    better, p_value = _better_rule(right, clusters)
     chosen = better if rule == "auto" else rule.upper()
-    flags += result_flags(confusions[chosen], chosen, linear.priors)
-    flags += collinearity_flags(axes.inflation, "Within classes, other columns", "discriminants")
+
     rough = "The error rates still hold, but the posterior probabilities and tests are only rough."
-    deviations = x.to_numpy() - linear.means.to_numpy()[classes.codes]
-    flags += normality.shape_flags(x, deviations, rough)
-    flags += normality.outlier_flags(outliers, "the class mean")
+    deviations = Deviations(linear, x, classes.codes, "class", rough)
+    flags += result_flags(chosen, classes, right[chosen], clusters, priors=linear.priors)
+    flags += collinearity_flags(axes.inflation, "Within classes, other columns", "discriminants")
+    flags += deviations.flags
     if "QDA" in rules and counts.min() < QDA_ROWS * x.shape[1]:
         text = (
             f"QDA estimates the covariances of {x.shape[1]} columns from only {counts.min()} rows "
@@ -246,11 +250,11 @@ def fit(
         structure=axes.structure,
         functions=axes.functions,
         scores=axes.scores(x),
-        distances=distances,
-        outliers=outliers,
+        distances=deviations.distances,
+        outliers=deviations.outliers,
         rules=rules,
         posteriors=posteriors,
-        confusions=confusions,
+        confusions={name: confusion(classes, guess) for name, guess in predicted.items()},
         folds=folds,
         mcnemar=p_value,
         better=better,
@@ -263,13 +267,10 @@ def fit(
     )
 
 
-def _better(
-    posteriors: dict[str, pd.DataFrame], codes: np.ndarray, folds: Folds | None
-) -> tuple[str, float]:
-    """The rule to prefer, and the p-value of McNemar's test between the two."""
-    if "QDA" not in posteriors:
+def _better_rule(right: dict[str, np.ndarray], clusters: np.ndarray | None) -> tuple[str, float]:
+    """The rule to prefer, given the rows that each got `right`, and McNemar's p-value."""
+    if "QDA" not in right:
         return "LDA", np.nan
-    linear, quadratic = (p.to_numpy().argmax(axis=1) == codes for p in posteriors.values())
-    gains = quadratic.astype(np.int8) - linear
-    p = mcnemar(gains, folds)
+    gains = right["QDA"].astype(np.int8) - right["LDA"]
+    p = mcnemar(gains, clusters)
     return "QDA" if gains.sum() > 0 and p < CLEARLY else "LDA", p

@@ -68,14 +68,14 @@ class Rule:
         centres = sphered(means - means[0], self.spheres[0])
         squares = np.empty((len(x), len(means)), order="F")
         for rows in blocks(len(x), _BLOCK):
-            shared = sphered(values[rows] - means[0], self.spheres[0]) if self.pooled else None
-            for c, sphere in enumerate(self.spheres):
-                z = (
-                    sphered(values[rows] - means[c], sphere)
-                    if shared is None
-                    else shared - centres[c]
-                )
-                squares[rows, c] = squared_lengths(z)
+            if self.pooled:  # one sphering serves every class
+                z = sphered(values[rows] - means[0], self.spheres[0])
+                deviations = (z - centre for centre in centres)
+            else:
+                pairs = zip(means, self.spheres, strict=True)
+                deviations = (sphered(values[rows] - mean, sphere) for mean, sphere in pairs)
+            for c, own in enumerate(deviations):
+                squares[rows, c] = squared_lengths(own)
         return pd.DataFrame(squares, x.index, self.priors.index, copy=False)
 
     def posterior(self, x: pd.DataFrame) -> pd.DataFrame:
@@ -91,7 +91,7 @@ class Rule:
         DataFrame
             A column for each class.
         """
-        return self.bayes(self.distances(x).to_numpy(), x.index)
+        return bayes(self, self.distances(x).to_numpy(), x.index)
 
     def predict(self, x: pd.DataFrame) -> pd.Series:
         """Give the most probable class of each row.
@@ -108,26 +108,14 @@ class Rule:
         """
         return most_probable(self.posterior(x))
 
-    def bayes(self, squares: np.ndarray, index: pd.Index) -> pd.DataFrame:
-        """Turn distances into the probability of each class, by Bayes's theorem.
 
-        Parameters
-        ----------
-        squares : ndarray
-            Squared Mahalanobis distances, with a column for each class.
-        index : Index
-            Names the rows.
-
-        Returns
-        -------
-        DataFrame
-            A column for each class.
-        """
-        joint = np.log(self.priors.to_numpy()) + self.log_heights - squares / 2
-        joint -= joint.max(axis=1, keepdims=True)
-        np.exp(joint, out=joint)
-        joint /= joint.sum(axis=1, keepdims=True)
-        return pd.DataFrame(joint, index, self.priors.index, copy=False)
+def bayes(rule: Rule, squares: np.ndarray, index: pd.Index) -> pd.DataFrame:
+    """Turn the squared Mahalanobis distances to each class into its posterior probability."""
+    joint = np.log(rule.priors.to_numpy()) + rule.log_heights - squares / 2
+    joint -= joint.max(axis=1, keepdims=True)
+    np.exp(joint, out=joint)
+    joint /= joint.sum(axis=1, keepdims=True)
+    return pd.DataFrame(joint, index, rule.priors.index, copy=False)
 
 
 @one_thread()
@@ -152,9 +140,8 @@ def lda(x: pd.DataFrame, y: ArrayLike, priors: Priors = None) -> Rule:
     g = len(classes.categories)
     require_rows(x, x.shape[1] + g + 1, f"LDA of {g} classes on {x.shape[1]} columns")
     means, parts = centred(x, classes)
-    return Rule(
-        priors_of(classes, priors), means, [sphere_of(parts, means, "within every class")] * g
-    )
+    pooled = sphere_of(parts, means, "within every class")
+    return Rule(priors_of(classes, priors), means, [pooled] * g)
 
 
 @one_thread()

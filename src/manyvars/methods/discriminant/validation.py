@@ -10,7 +10,7 @@ from manyvars.methods._shared.sphering import inverse, sphered, squared_lengths
 from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.classes.inputs import classes_of
 from manyvars.methods.discriminant.estimates import centred
-from manyvars.methods.discriminant.normal import Rule
+from manyvars.methods.discriminant.normal import Rule, bayes
 
 _SINGULAR = 1e-10  # MASS's floor for the share of a variance that is left when rows are removed
 
@@ -53,7 +53,7 @@ def leave_one_out(model: Rule, x: pd.DataFrame, y: ArrayLike) -> pd.DataFrame:
         to_own += np.log(left) - x.shape[1] * np.log(shrink)[codes]
     # Without this row, its class may have no mean (LDA) or no spread (QDA) left.
     distances[own] = np.where((size > (1 if model.pooled else 2))[codes], to_own, np.inf)
-    return model.bayes(distances, x.index)
+    return bayes(model, distances, x.index)
 
 
 def leave_folds_out(
@@ -61,8 +61,9 @@ def leave_folds_out(
 ) -> pd.DataFrame:
     """Each row's posterior from the model refitted without its fold, with the same priors."""
     spheres, identity = model.spheres, np.eye(x.shape[1])
-    unspheres = np.array([inverse(sphere) for sphere in spheres])
-    # Sphered by the whole fit, each covariance matrix is near the identity, and cancels little.
+    whole_roots = np.array([inverse(sphere) for sphere in spheres])
+    # Sphered by the whole fit, each covariance matrix is near the identity, so subtracting a fold
+    # from it loses few digits.
     parts = [sphered(*pair) for pair in zip(centred(x, classes)[1], spheres, strict=True)]
     part_folds = [folds.fold[classes.codes == c] for c in range(len(parts))]
     sizes, whole = np.bincount(classes.codes), np.array([z.T @ z for z in parts])
@@ -78,21 +79,21 @@ def leave_folds_out(
         covariances = products / np.maximum(df, 1)[:, None, None] + _SINGULAR * identity
         roots = np.linalg.cholesky(covariances, upper=True)
         own = [sphere @ inverse(root) for sphere, root in zip(spheres, roots, strict=False)]
-        means = model.means + np.einsum("ci,cij->cj", shifts, unspheres)
+        means = model.means + np.einsum("ci,cij->cj", shifts, whole_roots)
         rule = Rule(model.priors, means, own * len(parts) if model.pooled else own)
         rows = x[folds.fold == fold]
         squares = np.where(rest > 0, rule.distances(rows), np.inf)
-        posterior[folds.fold == fold] = rule.bayes(squares, rows.index)
+        posterior[folds.fold == fold] = bayes(rule, squares, rows.index)
     return pd.DataFrame(posterior, x.index, model.priors.index, copy=False)
 
 
-def mcnemar(gains: np.ndarray, folds: Folds | None) -> float:
+def mcnemar(gains: np.ndarray, clusters: np.ndarray | None) -> float:
     """The p-value of McNemar's test. A row's gain is 1 or −1 if only one rule is right, else 0.
 
     It is exact for independent rows. With clusters it is a chi-square test of their net gains.
     """
-    if folds is None:
+    if clusters is None:
         wins, losses = (gains > 0).sum(), (gains < 0).sum()
         return min(1.0, 2 * bdtr(min(wins, losses), wins + losses, 0.5))
-    net = np.bincount(folds.cluster, gains)
+    net = np.bincount(clusters, gains)
     return chdtrc(1, net.sum() ** 2 / (net @ net)) if net.any() else 1.0

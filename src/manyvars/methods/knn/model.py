@@ -13,9 +13,14 @@ from manyvars.methods._shared.folds import Folds
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods._shared.wording import unit_flags
 from manyvars.methods.classes import confusion, rates
-from manyvars.methods.classes.inputs import classes_of, cluster_flags, code_flags, size_flags
+from manyvars.methods.classes.flags import (
+    cluster_flags,
+    code_flags,
+    result_flags,
+    size_flags,
+)
+from manyvars.methods.classes.inputs import classes_of
 from manyvars.methods.classes.predictors import Predictors
-from manyvars.methods.classes.results import result_flags
 from manyvars.methods.knn import sampling
 from manyvars.methods.knn.search import Voters, leading
 from manyvars.methods.knn.voting import best_k, elect, leave_out, up_to
@@ -176,9 +181,7 @@ def fit(
     predictors = Predictors.of(x, every_level=True)
     x, n = predictors.numbers(x), len(x)
     require_numbers(x)
-    folds = (
-        None if clustered_by is None else Folds.of(x.to_numpy(), clustered_by, seed, classes.codes)
-    )
+    folds = None if clustered_by is None else Folds.of(x, clustered_by, seed, classes.codes)
     most = n - (1 if folds is None else int(np.bincount(folds.fold).max()))  # voters for any row
     ks = up_to(min(k_max, most), most)
     if neighbours is not None:
@@ -195,15 +198,17 @@ def fit(
     left_out = _outcomes(pd.Categorical.from_codes(winners, classes.categories), tally)
     left_out.insert(0, "actual", actual)
     left_out = left_out.assign(weight=weights).set_axis(x.index[rows])
-    if folds is not None:
-        left_out["cluster"] = folds.cluster[rows] + 1
+    clusters = None if folds is None else folds.cluster[rows]
+    if clusters is not None:
+        left_out["cluster"] = clusters + 1
+    rule, right = f"The vote with k = {k}", winners == actual.codes
     table = confusion(actual, left_out["predicted"], weights if len(rows) < n else None)
     flags = [
         *_sample_flags(left_out, n),
         *code_flags(x),
         *size_flags(classes),
-        *cluster_flags(classes, folds),
-        *result_flags(table, f"The vote with k = {k}"),
+        *cluster_flags(classes, None if folds is None else folds.cluster),
+        *result_flags(rule, actual, right, clusters, weights=weights),
         *_vote_flags(path, k, left_out, most),
         *([] if standardise else unit_flags(x)),
     ]

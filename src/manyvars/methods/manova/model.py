@@ -11,11 +11,16 @@ from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.methods import normality
 from manyvars.methods._shared.checks import require_rows
-from manyvars.methods._shared.sphering import sphered, squared_lengths
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods._shared.threads import one_thread
-from manyvars.methods.classes.inputs import classes_of, code_flags, size_flags
-from manyvars.methods.classes.predictors import Predictors, collinearity_flags
+from manyvars.methods.classes.flags import (
+    code_flags,
+    collinearity_flags,
+    size_flags,
+)
+from manyvars.methods.classes.inputs import classes_of
+from manyvars.methods.classes.predictors import Predictors
+from manyvars.methods.discriminant.deviations import Deviations
 from manyvars.methods.discriminant.estimates import centred, own_spheres, priors_of, sphere_of
 from manyvars.methods.discriminant.normal import Rule
 from manyvars.methods.discriminant.spread import Axes, axes_of, box_m, eigenvalues
@@ -169,22 +174,15 @@ def fit(x: pd.DataFrame, y: ArrayLike, *, seed: int = SEED) -> Manova:
         tests.loc["johansen"] = groups.unpooled_tests(np.arange(len(counts))[None]).iloc[0]
     welch = box is not None and bool(box["p_value"] < BOX_LEVEL)
     main = "johansen" if welch and counts.max() > UNBALANCED * counts.min() else "pillai"
-    axes, values = axes_of(linear, counts), x.to_numpy(float)
-    shuffled = permutation_p(values, classes.codes, seed)
-    deviations = np.subtract(values, means.to_numpy().T[:, classes.codes].T, order="F")
-    shapes = normality.shape_flags(
-        x, deviations, normality.consequence(counts.min(), "the smallest group")
-    )
-    z = sphered(deviations, spheres[0])
-    distances = pd.Series(np.sqrt(squared_lengths(z)), x.index)
-    outliers = normality.outliers(distances, p, counts[classes.codes], len(counts))
+    axes, shuffled = axes_of(linear, counts), permutation_p(x.to_numpy(float), classes.codes, seed)
+    harm = normality.consequence(counts.min(), "the smallest group")
+    deviations = Deviations(linear, x, classes.codes, "group", harm)
     flags += [
         *code_flags(x),
         *size_flags(classes, "groups"),
         *spread_flags(tests, main, welch, counts, p),
         *(permutation_flags(tests, shuffled) if main == "pillai" else []),
-        *shapes,
-        *normality.outlier_flags(outliers, "the group mean"),
+        *deviations.flags,
         *collinearity_flags(axes.inflation, "Within groups, other columns", "discriminants"),
     ]
     return Manova(
@@ -203,10 +201,10 @@ def fit(x: pd.DataFrame, y: ArrayLike, *, seed: int = SEED) -> Manova:
         differences=follow_up.differences(groups, welch),
         axes=axes,
         scores=axes.scores(x),
-        distances=distances,
-        outliers=outliers,
+        distances=deviations.distances,
+        outliers=deviations.outliers,
         box_m=box,
-        mardia=normality.mardia(z),
+        mardia=normality.mardia(deviations.sphered),
         predictors=Predictors.of(x),
         flags=flags,
     )

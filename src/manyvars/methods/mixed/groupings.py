@@ -64,11 +64,6 @@ class Grouping:
         """The rows in each group."""
         return np.bincount(self.fitted.codes)
 
-    @property
-    def first_rows(self) -> np.ndarray:
-        """The position of each group's first row."""
-        return np.unique(self.fitted.codes, return_index=True)[1]
-
     def lies_within(self, other: "Grouping") -> bool:
         """Whether each of these groups is wholly inside one of the other's."""
         return not self.varies(other.fitted.codes)

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtrit
 
 from manyvars.methods import design
 from manyvars.methods._shared.tables import by_row, of_statistics
+from manyvars.methods.imputation.pooling import inference
 from manyvars.methods.mixed.groupings import Grouping
 from manyvars.methods.mixed.hypotheses import type_two
 from manyvars.methods.mixed.likelihood import Maximum, Point
@@ -53,8 +54,8 @@ class MixedModel(Predictor):
         On the formula's scale. The fitted values include each group's effects.
     comparison : DataFrame or None
         If there were several formulas, each one's test against the one before it.
-    unnamed : list of str
-        The groupings that may be people. In `tables`, each group is called after its first row.
+    aliases : dict of str to Index
+        For a grouping that may be people, what `tables` calls the groups in place of their labels.
     """
 
     notation: Notation
@@ -64,7 +65,7 @@ class MixedModel(Predictor):
     start: np.ndarray = field(repr=False)
     maximum: Maximum = field(repr=False)
     comparison: pd.DataFrame | None = field(default=None, repr=False)
-    unnamed: list[str] = field(default_factory=list)
+    aliases: dict[str, pd.Index] = field(default_factory=dict, repr=False)
 
     @property
     def inputs(self) -> list[Hashable]:
@@ -158,10 +159,9 @@ class MixedModel(Predictor):
         estimate = weights @ self._beta
         error = np.sqrt(((weights @ self._point.covariance) * weights).sum(axis=1))
         df = self.maximum.curvature.df(weights)
-        table = pd.DataFrame({"estimate": estimate, "std_error": error, "df": df})
-        t, margin = table["estimate"] / table["std_error"], stdtrit(df, _UPPER) * error
-        table = table.assign(statistic=t, p_value=2 * stdtr(df, -t.abs()))
-        return table.assign(conf_low=estimate - margin, conf_high=estimate + margin)
+        table = inference(estimate, error, df)
+        table.insert(2, "df", df)
+        return table
 
     def typical(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Predict for an average group, in the response's own units.
@@ -182,23 +182,6 @@ class MixedModel(Predictor):
             found[["predicted", "conf_low", "conf_high"]].set_axis(rows.index)
         )
 
-    def group_names(self, grouping: Grouping) -> pd.Index:
-        """Say what a table or a figure may call the groups.
-
-        Parameters
-        ----------
-        grouping : Grouping
-            One of `groupings`.
-
-        Returns
-        -------
-        Index
-            Their labels, or "row 17" and so on if the grouping is `unnamed`.
-        """
-        if grouping.name not in self.unnamed:
-            return grouping.labels
-        return pd.Index([f"row {row}" for row in self.response.index[grouping.first_rows]])
-
     def tables(self) -> dict[str, pd.DataFrame]:
         """Give the result tables."""
         variances, seen = self.variances, Counter[str]()
@@ -208,7 +191,7 @@ class MixedModel(Predictor):
             names += [f"{name}.{seen[name]}" if seen[name] else name] * size
             seen[name] += 1
         parts = self.random.values()
-        effects = [part.table(self.group_names(part.grouping)) for part in parts]
+        effects = [part.table(self.aliases.get(name)) for name, part in self.random.items()]
         tables = {
             "coefficients": self.coefficients.reset_index(),
             "variances": variances.assign(group=[*names, "Residual"]),

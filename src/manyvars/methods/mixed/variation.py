@@ -77,8 +77,9 @@ class Variation:
         variances = self._point.variance * solution.uncertainty(rows)[0].clip(0)
         return pd.DataFrame(np.sqrt(variances).reshape(own.groups, -1), *self.effects.axes)
 
-    def table(self, levels: pd.Index) -> pd.DataFrame:
-        """One row for each effect of each group. `levels` names the groups."""
+    def table(self, aliases: pd.Index | None) -> pd.DataFrame:
+        """One row for each effect of each group, named by its label unless there are `aliases`."""
+        levels = self.grouping.labels if aliases is None else aliases
         index = pd.MultiIndex.from_product([levels, self.grouping.names], names=["level", "term"])
         table = index.to_frame(index=False)
         table.insert(0, "group", self.grouping.name)
