@@ -15,3 +15,4 @@ class Case:
     ours: Callable[[pd.DataFrame], object]
     plain: Callable[[pd.DataFrame], object] | None  # the obvious library route, if there is one
     r: str  # R code; the table is the data frame `d`, with text columns as factors
+    r_checks: str = ""  # further R code, for work that our fit includes and R's usual call does not

@@ -6,8 +6,8 @@ from benchmarks.cases import Case
 from benchmarks.cases.efa import questionnaire, with_gaps
 from manyvars.methods import cfa
 
-_R = """fit <- lavaan::cfa("{}", d, std.lv = TRUE, estimator = "MLR", missing = "{}")
-lavaan::fitMeasures(fit); lavaan::standardizedSolution(fit); lavaan::modindices(fit)"""
+_R = """fit <- lavaan::cfa("{}", d, std.lv = TRUE, estimator = "MLR", missing = "{}")"""
+_R_CHECKS = "lavaan::fitMeasures(fit); lavaan::standardizedSolution(fit); lavaan::modindices(fit)"
 
 
 def _case(rows: int, traits: int = 5, missing: float = 0) -> Case:
@@ -24,6 +24,7 @@ def _case(rows: int, traits: int = 5, missing: float = 0) -> Case:
         ours=lambda x: cfa.fit(x, scales=scales, impute=missing > 0),
         plain=None,
         r=_R.format(model, "ml" if missing else "listwise"),
+        r_checks=_R_CHECKS,
     )
 
 

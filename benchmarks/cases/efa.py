@@ -39,7 +39,8 @@ def _case(rows: int, factors: int, draws: int) -> Case:
         data=lambda: questionnaire(rows, factors),
         ours=lambda x: efa.fit(x, factors=factors),
         plain=None,
-        r=f"{fit}; {parallel(draws)}",
+        r=fit,
+        r_checks=parallel(draws),
     )
 
 

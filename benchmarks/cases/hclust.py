@@ -11,9 +11,9 @@ from manyvars.methods.scaling import standardise
 
 # Our fit includes its checks, so R too grows trees of 30 resamples and of 20 clouds, the fewest
 # that we draw. It is spared the silhouettes.
-R_TREES = """grow <- function(apart) hclust(apart, "{linkage}")
-apart <- {distances}(d); cor(apart, cophenetic(grow(apart)))
-for (i in 1:30) cutree(grow({distances}(d[unique(sample(2000, 1000, TRUE)), ])), 3)
+R_TREE = """grow <- function(apart) hclust(apart, "{linkage}"); distances <- {distances}
+apart <- distances(d); cor(apart, cophenetic(grow(apart)))"""
+R_CHECKS = """for (i in 1:30) cutree(grow(distances(d[unique(sample(2000, 1000, TRUE)), ])), 3)
 for (i in 1:20) cutree(grow(dist(matrix(rnorm(400 * min(30, ncol(d))), 400))), 3)"""
 R_EUCLIDEAN = "(function(x) dist(scale(x)))"
 
@@ -33,11 +33,12 @@ def with_categories() -> pd.DataFrame:
 CASES = [
     *(
         Case(
-            f"{rule.title()} linkage with its checks, {rows:,} x {columns}",
+            f"{rule.title()} linkage, {rows:,} x {columns}",
             partial(overlapping_groups, rows, columns),
             ours=partial(hclust.fit, linkage=rule),
             plain=with_cophenetic if rows == 10_000 else None,
-            r=R_TREES.format(linkage=rule.replace("ward", "ward.D2"), distances=R_EUCLIDEAN),
+            r=R_TREE.format(linkage=rule.replace("ward", "ward.D2"), distances=R_EUCLIDEAN),
+            r_checks=R_CHECKS,
         )
         for rule, rows, columns in [
             ("ward", 10_000, 8),
@@ -48,10 +49,11 @@ CASES = [
         ]
     ),
     Case(
-        "Average linkage of Gower's distances with its checks, 4,000 x 8",
+        "Average linkage of Gower's distances, 4,000 x 8",
         with_categories,
         ours=hclust.fit,
         plain=None,
-        r=R_TREES.format(linkage="average", distances="cluster::daisy"),
+        r=R_TREE.format(linkage="average", distances="cluster::daisy"),
+        r_checks=R_CHECKS,
     ),
 ]

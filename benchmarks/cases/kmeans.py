@@ -9,6 +9,7 @@ from manyvars.methods import kmeans
 from manyvars.methods.scaling import standardise
 
 # On a small table we search harder, and R needs about a hundred starts for as low a WCSS.
+R_SEARCH = "z <- scale(d); for (k in 1:10) suppressWarnings(kmeans(z, k, 100, nstart = {}))"
 R_STARTS = {(88_000, 8): 10, (1_000, 8): 100, (5_000, 200): 10, (300, 2_000): 10, (100, 5_000): 10}
 
 
@@ -31,7 +32,8 @@ CASES = [
         partial(overlapping_groups, rows, columns),
         ours=lambda data: kmeans.elbow(standardise(data)),
         plain=partial(with_starts, starts=starts),
-        r=f"z <- scale(d); for (k in 1:10) suppressWarnings(kmeans(z, k, 100, nstart = {starts}))",
+        r=R_SEARCH.format(10),
+        r_checks=R_SEARCH.format(starts - 10) if starts > 10 else "",
     )
     for (rows, columns), starts in R_STARTS.items()
 ]

@@ -20,19 +20,20 @@ def one_start_each(data: pd.DataFrame) -> list[float]:
     ]
 
 
-# Our fit includes the comparison with 20 clouds of 500 rows, so R fits as many, from one start.
 R_MIXTURES = """library(mclust)
-best <- summary(mclustBIC(scale(d), 1:6, c("VVV", "EEE", "VVI"), verbose = FALSE), scale(d))
-for (i in 1:20) mclustBIC(matrix(rnorm(500 * min(30, ncol(d))), 500), best$G, best$modelName,
-                          verbose = FALSE)"""
+best <- summary(mclustBIC(scale(d), 1:6, c("VVV", "EEE", "VVI"), verbose = FALSE), scale(d))"""
+# Our fit includes the comparison with 20 clouds of 500 rows, so R fits as many, from one start.
+R_CHECKS = """for (i in 1:20) mclustBIC(
+  matrix(rnorm(500 * min(30, ncol(d))), 500), best$G, best$modelName, verbose = FALSE)"""
 
 CASES = [
     Case(
-        f"Mixtures of 1 to 6 components in 3 shapes with their checks, {rows:,} x {columns}",
+        f"Mixtures of 1 to 6 components in 3 shapes, {rows:,} x {columns}",
         partial(overlapping_groups, rows, columns),
         ours=mixture.fit,
         plain=one_start_each if columns == 8 else None,
         r=R_MIXTURES,
+        r_checks=R_CHECKS,
     )
     for rows, columns in [(10_000, 8), (2_700, 45)]
 ]

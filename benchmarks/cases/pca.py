@@ -16,7 +16,8 @@ def _case(rows: int, columns: int, draws: int = 50) -> Case:
         data=lambda: tables.wide(rows, columns).filter(like="x"),
         ours=lambda x: pca.fit(x).scores,
         plain=None,
-        r=f"prcomp(d, scale. = TRUE); {parallel(draws)}",
+        r="prcomp(d, scale. = TRUE)",
+        r_checks=parallel(draws),
     )
 
 
