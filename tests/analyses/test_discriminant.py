@@ -32,7 +32,7 @@ def test_lda_is_reported_when_qda_alone_fails():
 
 @pytest.mark.parametrize("rule", ["lda", "qda"])
 def test_new_rows_get_the_posteriors_of_mass(rule):
-    new = pd.read_csv(DATA / "classify-cushings.csv").drop(columns="Type")
+    new = pd.read_csv(DATA / "classify-cushings.csv").drop(columns="Type").iloc[:, ::-1]
     report = cushings(rule=rule, predict=new)
     found, expected = (
         report.tables["new_predictions"],

@@ -107,13 +107,6 @@ def test_sample_covariance_makes_the_librarys_qda_that_of_mass():
     assert_close(library.fit(x, y).predict_proba(x), cushings("qda"))
 
 
-def test_qda_takes_iris_in_metres():
-    x, y = iris()
-    assert_close(
-        discriminant.qda(x / 100, y).posterior(x / 100), discriminant.qda(x, y).posterior(x)
-    )
-
-
 @given(st.integers(0, 1000))
 def test_row_order_units_and_names_change_nothing(seed):
     rng = np.random.default_rng(seed)
@@ -228,14 +221,6 @@ def test_impossible_priors_are_refused(priors):
 def test_qda_is_refused_if_it_is_asked_for_and_cannot_be_fitted():
     with pytest.raises(UserError, match="'Tabl' has too few rows"):
         discriminant.fit(*outside("glass"), rule="qda")
-
-
-@pytest.mark.parametrize("rule", ["lda", "qda"])
-def test_raw_new_rows_get_the_posteriors_of_mass(rule):
-    x, y = outside("cushings")
-    found = discriminant.fit(x, y, rule=rule).predictions(x[x.columns[::-1]])
-    assert_close(found.filter(like="posterior_"), cushings(rule))
-    assert list(found["predicted"]) == list(cushings(rule).idxmax(axis=1))
 
 
 def test_new_rows_are_scored_about_the_first_rows_centre():

@@ -13,7 +13,7 @@ _MOST_PATHS = 100
 _MOST_NAMED, _MOST_DRAWN = 30, 300  # groups
 _MOST_PANELS = 4
 _MOST_TICKS = 4  # values of a number, for each to get a tick of its own
-_Z = 1.96  # for 95% intervals
+Z = 1.96  # for 95% intervals
 
 
 def paths(x: pd.Series, y: pd.Series, groups: np.ndarray, ax: Axes | None = None) -> None:
@@ -68,7 +68,7 @@ def caterpillar(effects: pd.DataFrame, errors: pd.DataFrame) -> None:
     for ax, name, title in zip(
         axes[0], columns, marks.wrap(columns, 70 // len(columns)), strict=True
     ):
-        centre, margin = effects[name].to_numpy()[shown], _Z * errors[name].to_numpy()[shown]
+        centre, margin = effects[name].to_numpy()[shown], Z * errors[name].to_numpy()[shown]
         ax.axvline(0, color=ORANGE, linewidth=0.9, linestyle="--")
         ax.hlines(ranks + 1, centre - margin, centre + margin, color=GREY, linewidth=0.4 + few / 2)
         ax.plot(centre, ranks + 1, "o", color=BLUE, ms=4.5 if few else 2, mew=0)

@@ -58,10 +58,8 @@ def distances_figure(distances: pd.Series, groups: pd.Series | None, p: int, kin
     """The Q-Q plot of the distances from the mean of each row's `kind`, if there are groups."""
     centre, wider = "the mean", ""
     if groups is not None:
-        centre, wider = (
-            f"the {kind} mean",
-            f"A {kind} above the line is more spread out than assumed.",
-        )
+        centre = f"the {kind} mean"
+        wider = f"A {kind} above the line is more spread out than assumed."
     most = len(distances) if groups is None else groups.value_counts().max()
     thinned = "Among the many rows, only quantiles and extremes are drawn."
     named = distances.rename(f"Distance from {centre}")

@@ -18,33 +18,27 @@ _WEAK = 0.3  # a structure correlation
 _LEADING = 3  # columns named in a sentence
 
 
-def leading(correlations: pd.Series, labels: Labels) -> str:
+def strongest(correlations: pd.Series, labels: Labels) -> str:
     """Name the strongest few correlations, down to half the size of the strongest."""
     r = correlations.sort_values(key=abs, ascending=False)
     r = r[r.abs() >= abs(r.iloc[0]) / 2].head(_LEADING)
     return listing(f"{literal(labels[name])} (*r* = {number(v, 2)})" for name, v in r.items())
 
 
-def follows(axes: Axes, labels: Labels, kind: str) -> str:
-    """Say which columns the first discriminant follows, unless there is only one."""
-    if len(axes.structure) == 1:
-        return ""
-    b = axes.standardised["LD1"]
-    if axes.structure["LD1"].abs().max() < _WEAK and b.min() < 0 < b.max():
-        high, low = (
-            f"{literal(labels[n])} (*b* = {number(b[n], 2)})" for n in (b.idxmax(), b.idxmin())
-        )
-        return f"""No column correlated as much as {_WEAK} with LD1 within {kind}. It is a contrast
-        between columns, and chiefly sets {high} against {low}."""
-    return f"Within {kind}, LD1 correlated most with {leading(axes.structure['LD1'], labels)}."
-
-
-def found(axes: Axes, kind: str) -> str:
-    """Say what a discriminant is, how many there are and what the first holds."""
+def introduction(axes: Axes, labels: Labels, kind: str) -> str:
+    """Say what a discriminant is, how many there are, and what the first holds and follows."""
     share = axes.functions["proportion"].iloc[0]
     first = f"The first, LD1, held {share:.1%} of the variance between {kind}."
     return f"""A discriminant is a weighted sum of the columns along which the {kind} lie far apart.
-    We found {count(len(axes.functions), "discriminant")}. {first * (len(axes.functions) > 1)}"""
+    We found {count(len(axes.functions), "discriminant")}. {first * (len(axes.functions) > 1)}
+    {_structure_sentence(axes, labels, kind)} The sign of a discriminant is arbitrary."""
+
+
+def findings(axes: Axes, labels: Labels, kind: str) -> str:
+    """The first discriminant, for the results."""
+    r = axes.functions["canonical_correlation"].iloc[0]
+    return f"""The first discriminant (LD1) had a canonical correlation of {r:.2f}.
+    {_structure_sentence(axes, labels, kind)}"""
 
 
 def functions_table(axes: Axes) -> Table:
@@ -71,12 +65,12 @@ def side_by_side(tables: Mapping[str, pd.DataFrame], labels: Labels) -> pd.DataF
     return pd.concat(parts, axis=1).rename(index=labels).rename_axis("Column")
 
 
-def cut(table: pd.DataFrame) -> str:
+def cut_sentence(table: pd.DataFrame) -> str:
     """Say that `side_by_side` left dimensions out, if it did."""
     return f"The CSV tables have all {table.shape[1]} dimensions." * (table.shape[1] > SHOWN)
 
 
-def coded(predictors: Predictors, label: Callable[..., str]) -> str:
+def coding_sentence(predictors: Predictors, label: Callable[..., str]) -> str:
     """Say how any categorical predictors were turned into numbers."""
     if predictors.coding is None:
         return ""
@@ -90,7 +84,8 @@ def coefficients_table(axes: Axes, labels: Labels, kind: str) -> Table:
     return Table(
         side_by_side({"b": axes.standardised, "r": axes.structure}, labels),
         f"""Coefficients of the columns standardised within {kind}, as SPSS prints them (b), and the
-        columns' correlations with the discriminants within {kind} (r). {cut(axes.structure)}""",
+        columns' correlations with the discriminants within {kind} (r).
+        {cut_sentence(axes.structure)}""",
         2,
     )
 
@@ -111,3 +106,17 @@ def scores_figure(axes: Axes, scores: pd.DataFrame, groups: pd.Series, kind: str
         f"Discriminant scores of {len(scores):,} rows in {groups.nunique()} {kind}.",
         draw,
     )
+
+
+def _structure_sentence(axes: Axes, labels: Labels, kind: str) -> str:
+    """Say which columns the first discriminant follows, unless there is only one."""
+    if len(axes.structure) == 1:
+        return ""
+    b = axes.standardised["LD1"]
+    if axes.structure["LD1"].abs().max() < _WEAK and b.min() < 0 < b.max():
+        high, low = (
+            f"{literal(labels[n])} (*b* = {number(b[n], 2)})" for n in (b.idxmax(), b.idxmin())
+        )
+        return f"""No column correlated as much as {_WEAK} with LD1 within {kind}. It is a contrast
+        between columns, and chiefly sets {high} against {low}."""
+    return f"Within {kind}, LD1 correlated most with {strongest(axes.structure['LD1'], labels)}."

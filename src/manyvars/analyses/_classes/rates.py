@@ -13,7 +13,7 @@ from manyvars.methods._shared.folds import Folds
 from manyvars.plots import classification
 
 
-def left_out(folds: Folds | None) -> str:
+def error_kind(folds: Folds | None) -> str:
     """What to call an error in rows that were left out."""
     return "leave-one-out" if folds is None else "cross-validated"
 
@@ -26,7 +26,7 @@ def validation(folds: Folds | None, table: reading.Table) -> str:
     return f"{len(folds)}-fold cross-validation{whole}"
 
 
-def explained(folds: Folds | None, table: reading.Table, rows: str = "Each row") -> Text:
+def explanation(folds: Folds | None, table: reading.Table, rows: str = "Each row") -> Text:
     """Say how `rows` were predicted, and what that takes for granted."""
     if folds is None:
         return Text(

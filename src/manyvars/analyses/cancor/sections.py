@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from manyvars import reading
-from manyvars.analyses._classes import assumptions, axes, rates
+from manyvars.analyses._classes import assumptions, axes, named_columns, rates
 from manyvars.analyses._classes.quoting import f_columns, f_test, headed
-from manyvars.analyses._classes.reading import named_columns
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, names, number, p_value
 from manyvars.documents import Block, Figure, Heading, Reference, Table, Text
@@ -45,7 +44,7 @@ def strength(model: Canonical, table: reading.Table) -> Iterable[Block]:
         later pair correlates as much as it can while being uncorrelated with the earlier ones.
 
         The first canonical correlation is {first["correlation"]:.2f}. It is biased upwards, since
-        the weights were chosen to make it high. {validated} {_tested(model)}
+        the weights were chosen to make it high. {validated} {_tests_sentence(model)}
     """)
     yield headed(
         pairs.rename(index=str).rename_axis("Pair"),
@@ -80,14 +79,15 @@ def meaning(model: Canonical, table: reading.Table) -> Iterable[Block]:
     yield Text(f"""
         Name a variate by its correlations with the columns (the structure correlations). The
         weights say what each column adds to the others in its set, and are less stable.
-        {_described(model, table)} {_opposed(model, table)} The signs of a pair can be turned round
-        together. {f"{chance}, so those values may be chance alone." * (model.significant < shown)}
+        {_structure_sentence(model, table)} {_suppressors_sentence(model, table)} The signs of a
+        pair can be turned round together.
+        {f"{chance}, so those values may be chance alone." * (model.significant < shown)}
     """)
     for which, side in (("first", model.first), ("second", model.second)):
         yield Table(
             axes.side_by_side({"r": side.structure, "b": side.weights}, _labels(side, table)),
             f"""The {which} set: structure correlations (r), and weights of the standardised columns
-            (b). Each variate has a standard deviation of 1. {axes.cut(side.weights)}""",
+            (b). Each variate has a standard deviation of 1. {axes.cut_sentence(side.weights)}""",
             2,
         )
     first, second = (
@@ -111,7 +111,7 @@ def redundancy(model: Canonical, table: reading.Table) -> Iterable[Block]:
     yield Text(f"""
         Two variates can correlate highly and yet hold little of their sets. Redundancy is the share
         of one set's standardised variance that the other set's variate explains.
-        {_explained(model)} Over all pairs, the second set explains
+        {_redundancy_sentence(model)} Over all pairs, the second set explains
         {total["first_redundancy"]:.1%} of the first, and the first
         {total["second_redundancy"]:.1%} of the second. Each total is the mean *R*² of that set's
         columns, when each is regressed on the whole of the other set.
@@ -154,13 +154,14 @@ SECTIONS = (strength, meaning, redundancy, checks)
 
 def methods(model: Canonical, table: reading.Table) -> Iterable[Block]:
     """How the analysis was done."""
+    codings = (axes.coding_sentence(s.predictors, table.label) for s in (model.first, model.second))
     validated = f"We re-estimated the correlations by {rates.validation(model.folds, table)}."
     yield Text(f"""
         We related a first set of variables ({_members(model.first, table)}) to a second
         ({_members(model.second, table)}) by canonical correlation analysis (Hotelling, 1936).
-        {" ".join(axes.coded(s.predictors, table.label) for s in (model.first, model.second))} We
-        tested the pairs of variates in sequence by Wilks's Λ, with Rao's *F* approximation, at the
-        {LEVEL:.0%} level. {validated * bool(model.correlations["validated"].notna().any())} We
+        {" ".join(codings)} We tested the pairs of variates in sequence by Wilks's Λ, with Rao's
+        *F* approximation, at the {LEVEL:.0%} level.
+        {validated * bool(model.correlations["validated"].notna().any())} We
         interpreted the variates by their structure correlations, measured the variance explained by
         redundancy (Stewart & Love, 1968), and checked normality with Mardia's (1970) tests.
     """)
@@ -187,8 +188,9 @@ def results(model: Canonical, table: reading.Table) -> Iterable[Block]:
         subject = f"The first {len(pairs)} canonical correlations were"
     checked = f" ({validated} in cross-validation)" if pairs["validated"].notna().any() else ""
     yield Text(f"""
-        {subject} {values}{checked}. {_tested(model)} {_described(model, table)} {_explained(model)}
-        {assumptions.mardia_sentence(model.mardia)} {assumptions.dependence_sentence(table)}
+        {subject} {values}{checked}. {_tests_sentence(model)} {_structure_sentence(model, table)}
+        {_redundancy_sentence(model)} {assumptions.mardia_sentence(model.mardia)}
+        {assumptions.dependence_sentence(table)}
     """)
 
 
@@ -200,7 +202,7 @@ def _members(side: Side, table: reading.Table) -> str:
     return names(map(table.label, side.predictors.inputs))
 
 
-def _tested(model: Canonical) -> str:
+def _tests_sentence(model: Canonical) -> str:
     """The overall test, and the one at which the sequence stopped."""
 
     def wilks(row: pd.Series) -> str:
@@ -216,19 +218,19 @@ def _tested(model: Canonical) -> str:
     remained did not ({wilks(pairs.iloc[found])})."""
 
 
-def _described(model: Canonical, table: reading.Table) -> str:
+def _structure_sentence(model: Canonical, table: reading.Table) -> str:
     """The columns that go with the first pair, and with each later one that the tests support."""
     sentences = []
     for j in range(min(max(model.significant, 1), axes.SHOWN)):
         u, v = (
-            axes.leading(side.structure.iloc[:, j], _labels(side, table))
+            axes.strongest(side.structure.iloc[:, j], _labels(side, table))
             for side in (model.first, model.second)
         )
         sentences.append(f"U{j + 1} correlated most with {u}; V{j + 1} with {v}.")
     return " ".join(sentences)
 
 
-def _opposed(model: Canonical, table: reading.Table) -> str:
+def _suppressors_sentence(model: Canonical, table: reading.Table) -> str:
     found: list[str] = []
     for side in (model.first, model.second):
         weights, r = side.weights.iloc[:, 0], side.structure.iloc[:, 0]
@@ -239,7 +241,7 @@ def _opposed(model: Canonical, table: reading.Table) -> str:
     relation.""" * bool(found)
 
 
-def _explained(model: Canonical) -> str:
+def _redundancy_sentence(model: Canonical) -> str:
     first = model.redundancy().iloc[0]
     return f"""V1 explained {first["first_redundancy"]:.1%} of the variance of the first set, and U1
     {first["second_redundancy"]:.1%} of that of the second."""

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from manyvars import reading
-from manyvars.analyses._classes import assumptions, axes, rates
+from manyvars.analyses._classes import assumptions, axes, named_columns, rates
 from manyvars.analyses._classes.quoting import chi_square
-from manyvars.analyses._classes.reading import named_columns
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, literal, number, p_value
 from manyvars.documents import Block, Heading, Reference, Table, Text
@@ -27,12 +26,8 @@ request = named_columns
 def fit(table: reading.Table, settings: Settings) -> Discriminant:
     """Fit both rules."""
     assert table.y is not None
-    chosen = {
-        "priors": _priors(settings["priors"]),
-        "rule": settings["rule"],
-        "seed": settings["seed"],
-    }
-    return discriminant.fit(table.x, table.y, clustered_by=table.clusters, **chosen)
+    priors, chosen = _priors(settings["priors"]), {n: settings[n] for n in ("rule", "seed")}
+    return discriminant.fit(table.x, table.y, priors=priors, clustered_by=table.clusters, **chosen)
 
 
 def prediction(model: Discriminant, table: reading.Table) -> Iterable[Block]:
@@ -43,7 +38,7 @@ def prediction(model: Discriminant, table: reading.Table) -> Iterable[Block]:
         Linear discriminant analysis (LDA) takes all classes to have the same variances and
         correlations. Quadratic discriminant analysis (QDA) gives each class its own.
     """)
-    yield rates.explained(model.folds, table)
+    yield rates.explanation(model.folds, table)
     yield Text(f"""
         The error was {_errors(model)}. Always guessing the largest class is wrong for
         {summary.at["Largest class", "error"]:.1%}. {_choice(model)}
@@ -55,8 +50,8 @@ def prediction(model: Discriminant, table: reading.Table) -> Iterable[Block]:
         """)
     yield Table(
         summary.rename_axis("Rule"),
-        f"""{rates.left_out(model.folds).capitalize()} results. Balanced accuracy is the mean of the
-        classes' recalls.""",
+        f"""{rates.error_kind(model.folds).capitalize()} results. Balanced accuracy is the mean of
+        the classes' recalls.""",
         ".1%",
         headers={"error": "Error", "balanced accuracy": "Balanced accuracy"},
     )
@@ -70,8 +65,7 @@ def separation(model: Discriminant, table: reading.Table) -> Iterable[Block]:
     yield Heading("What separates the classes?")
     yield Text(f"""
         The class means differed by {"more" if clear else "no more"} than chance could explain at
-        the {LEVEL:.0%} level ({_wilks(model)}). {axes.found(model.axes, "classes")}
-        {axes.follows(model.axes, labels, "classes")} The sign of a discriminant is arbitrary.
+        the {LEVEL:.0%} level ({_wilks(model)}). {axes.introduction(model.axes, labels, "classes")}
     """)
     means = model.means.head(_MOST_MEANS).T.rename(index=labels)
     some = f"first {_MOST_MEANS} " if len(model.means) > _MOST_MEANS else ""
@@ -121,7 +115,7 @@ def methods(model: Discriminant, table: reading.Table) -> Iterable[Block]:
     yield Text(f"""
         We predicted {literal(table.label(table.y.name))} ({len(model.priors)} classes) from
         {count(len(model.scaling), "standardised predictor")} by {rules}, with
-        {_stated_priors(model)}. {axes.coded(model.predictors, table.label)}
+        {_stated_priors(model)}. {axes.coding_sentence(model.predictors, table.label)}
         The estimates follow Venables and Ripley (2002). We measured the
         error by {rates.validation(model.folds, table)}. {choice}
     """)
@@ -139,13 +133,12 @@ def results(model: Discriminant, table: reading.Table) -> Iterable[Block]:
     """What it found."""
     summary, first = model.summary(), model.functions.iloc[0]
     yield Text(f"""
-        The {rates.left_out(model.folds)} error was {_errors(model)}, against
+        The {rates.error_kind(model.folds)} error was {_errors(model)}, against
         {summary.at["Largest class", "error"]:.1%} for always predicting the largest class; the
         balanced accuracy of {model.rule} was {summary.at[model.rule, "balanced accuracy"]:.1%}.
         The class means {"differed" if first["p_value"] < LEVEL else "did not differ"}
-        significantly ({_wilks(model)}). The first discriminant (LD1) had a canonical correlation
-        of {first["canonical_correlation"]:.2f}.
-        {axes.follows(model.axes, model.predictors.labels(table.label), "classes")}
+        significantly ({_wilks(model)}).
+        {axes.findings(model.axes, model.predictors.labels(table.label), "classes")}
         {assumptions.box_sentence(model.box_m, LEVEL)} {assumptions.dependence_sentence(table)}
     """)
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from manyvars import reading
-from manyvars.analyses._classes import rates
-from manyvars.analyses._classes.reading import named_columns
+from manyvars.analyses._classes import named_columns, rates
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, literal, names
 from manyvars.documents import Block, Figure, Heading, Reference, Table, Text
@@ -42,7 +41,7 @@ def fit(table: reading.Table, settings: Settings) -> Neighbours:
 def how_many(model: Neighbours, table: reading.Table) -> Iterable[Block]:
     """The error for each k."""
     k, errors, guess = model.k, model.errors, model.majority_error
-    best, kind = knn.best_k(errors), rates.left_out(model.folds)
+    best, kind = knn.best_k(errors), rates.error_kind(model.folds)
     why = f"the best of {len(errors)} values tried"
     caution = "Since *k* was picked for its low error, new rows may fare a little worse."
     if not model.tuned:
@@ -60,7 +59,7 @@ def how_many(model: Neighbours, table: reading.Table) -> Iterable[Block]:
         *k*-th votes too, so the order of the rows does not matter.
     """)
     rows = f"Each row in {_sample(model)}" if model.sampled else "Each row"
-    yield rates.explained(model.folds, table, rows)
+    yield rates.explanation(model.folds, table, rows)
     yield Text(f"""
         With *k* = {k}, {why}, the error is {model.error:{_form(model)}}, with a standard error
         of about {_points(model)} percentage points. Always guessing the largest class is wrong for

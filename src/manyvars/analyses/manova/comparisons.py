@@ -20,16 +20,20 @@ _MOST_ACROSS = 5  # columns of means in a table
 _MOST_DRAWN, _MOST_INTERVALS = 30, 60  # columns in the figure; its groups times columns
 
 
+def differ(model: Manova) -> bool:
+    """Whether the main test is significant."""
+    return bool(model.tests.at[model.main, "p_value"] < LEVEL)
+
+
 def group_means(model: Manova, table: reading.Table) -> Iterable[Block]:
     """Means and SDs, and the profile of each group."""
     labels, counts = model.predictors.labels(table.label), model.counts
     sizes = " to ".join(f"{n:,}" for n in sorted({counts.min(), counts.max()}))
     yield Heading("The groups")
     yield Text(f"There are {len(counts)} groups of {sizes} rows.")
-    cells = pd.DataFrame({name: _mean_and_sd(model, name) for name in labels}).rename(
-        columns=labels
-    )
-    cells.index = [f"{name} (n = {n:,})" for name, n in counts.items()]
+    sized = [f"{name} (n = {n:,})" for name, n in counts.items()]
+    cells = pd.DataFrame({name: _mean_and_sd(model, name) for name in labels}, sized)
+    cells = cells.rename(columns=labels)
     by_group = len(counts) > max(_MOST_ACROSS, len(labels))
     cells = cells.rename_axis("Group") if by_group else cells.T.rename_axis("Column")
     cut = f" Only the first {_MOST_ACROSS} {'columns' if by_group else 'groups'} are shown."
@@ -51,12 +55,11 @@ def columns(model: Manova, table: reading.Table) -> Iterable[Block]:
         verdict = "no single column shows a difference"
     jointly = """The groups can differ in a combination of columns and in none alone: see the
         discriminants below."""
-    overall = model.tests.at[model.main, "p_value"] < LEVEL
     yield Heading("Which columns differ?")
     yield Text(f"""
         A significant MANOVA does not protect the tests that follow it from false findings, so the
         {len(anovas)} *p*-values here are adjusted by Holm's method. After that, at the
-        {LEVEL:.0%} level, {verdict}. {jointly if overall and clear.empty else ""}
+        {LEVEL:.0%} level, {verdict}. {jointly if differ(model) and clear.empty else ""}
         {"A large *p*-value does not show that the means are equal." * (len(clear) < len(anovas))}
     """)
     yield headed(

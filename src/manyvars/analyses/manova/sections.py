@@ -5,9 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from manyvars import reading
-from manyvars.analyses._classes import assumptions, axes
+from manyvars.analyses._classes import assumptions, axes, named_columns
 from manyvars.analyses._classes.quoting import f_columns, f_test, headed
-from manyvars.analyses._classes.reading import named_columns
 from manyvars.analyses.manova import comparisons
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import literal, names, number, p_value
@@ -42,7 +41,7 @@ def fit(table: reading.Table, settings: Settings) -> Manova:
 def overall(model: Manova, table: reading.Table) -> Iterable[Block]:
     """The multivariate tests and the size of the effect."""
     two = len(model.means) == 2
-    clear = model.tests.at[model.main, "p_value"] < LEVEL
+    clear = comparisons.differ(model)
     verdict = "They differ by more than" if clear else "They differ by no more than"
     unproved = "" if clear else "That does not show that they are equal."
     hotelling = f"""With two groups the four classical tests are one, Hotelling's *T*² =
@@ -72,13 +71,10 @@ def overall(model: Manova, table: reading.Table) -> Iterable[Block]:
 def directions(model: Manova, table: reading.Table) -> Iterable[Block]:
     """The discriminants."""
     labels = model.predictors.labels(table.label)
-    clear = model.tests.at[model.main, "p_value"] < LEVEL
+    clear = comparisons.differ(model)
     chance = "As the groups did not clearly differ, this direction may be that of chance alone."
     yield Heading("In which directions do they differ?")
-    yield Text(f"""
-        {axes.found(model.axes, "groups")} {axes.follows(model.axes, labels, "groups")}
-        The sign of a discriminant is arbitrary. {"" if clear else chance}
-    """)
+    yield Text(f"{axes.introduction(model.axes, labels, 'groups')} {'' if clear else chance}")
     if len(model.axes.functions) > 1:
         yield axes.functions_table(model.axes)
     yield axes.coefficients_table(model.axes, labels, "groups")
@@ -165,7 +161,7 @@ def methods(model: Manova, table: reading.Table) -> Iterable[Block]:
 def results(model: Manova, table: reading.Table) -> Iterable[Block]:
     """What it found. Either every column's test is given, or none is."""
     labels, anovas = model.predictors.labels(table.label), model.anovas
-    clear = model.tests.at[model.main, "p_value"] < LEVEL
+    clear = comparisons.differ(model)
     tests = "; ".join(_test(model, name) for name in dict.fromkeys([model.main, "pillai"]))
     each = f"""Of the {len(anovas)} variables, {(anovas["p_holm"] < LEVEL).sum()} differed at an
     adjusted *p* < {LEVEL}, and η² ran from {anovas["eta_squared"].min():.2f} to
@@ -183,9 +179,7 @@ def results(model: Manova, table: reading.Table) -> Iterable[Block]:
     yield Text(f"""
         The groups' means {"differed" if clear else "did not differ"} significantly ({tests};
         partial η² = {model.eta_squared:.2f}). {_shuffled(model)} {each}
-        {comparisons.pairs_sentence(model)} The first discriminant (LD1) had a canonical correlation
-        of {model.axes.functions["canonical_correlation"].iloc[0]:.2f}.
-        {axes.follows(model.axes, labels, "groups")}
+        {comparisons.pairs_sentence(model)} {axes.findings(model.axes, labels, "groups")}
         {assumptions.box_sentence(model.box_m, BOX_LEVEL)}
         {assumptions.mardia_sentence(model.mardia)} {assumptions.dependence_sentence(table)}
     """)

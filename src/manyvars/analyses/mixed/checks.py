@@ -21,7 +21,7 @@ _MOST_RECODED = 2  # columns that are fitted again as categories
 
 def checking(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     """What was checked, what was found, and the residual plots."""
-    shape, rows = checks.shape(model), len(model.response)
+    shape, rows = checks.residual_shape(model), len(model.response)
     scaled = model.residuals / model.statistics["sigma"]
     rough = " With so few rows these are rough, and raise no flag."
     rough = rough if rows < flags.ROWS_FOR_SHAPE else ""
@@ -41,21 +41,14 @@ def checking(model: MixedModel, table: reading.Table) -> Iterator[Block]:
             them, and that whether a row is missing does not depend on its unseen value.""",
         ]
     )
-    unused = np.zeros(rows)
+    unused = np.zeros(rows)  # for the leverages and Cook's distances, which are not drawn
+    columns = model.fitted, model.residuals, scaled, unused, unused
     yield Figure(
         "residuals",
         "Each row's distance from its own group's prediction, with the most extreme rows named. In "
         "a sound model the trend on the left is flat, and the points on the right follow the line.",
         "Residuals against fitted values, and their normal Q-Q plot.",
-        partial(
-            plots.diagnostics,
-            model.fitted,
-            model.residuals,
-            scaled,
-            unused,
-            unused,
-            ("residuals", "qq"),
-        ),
+        partial(plots.diagnostics, *columns, ("residuals", "qq")),
     )
 
 
@@ -123,7 +116,7 @@ def _slopes(model: MixedModel, table: reading.Table) -> Iterator[str]:
 
 
 def _curves(model: MixedModel, table: reading.Table) -> Iterator[str]:
-    if len(found := checks.curves(model)):
+    if len(found := checks.squared_terms(model)):
         name = terms_of(model, table).labels[str(found.idxmin())]
         yield f"""**Straight lines.** The squared term that would help most is that of
             {literal(name)} ({p_value(found.min())}; our bar is {flags.CLEAR})."""

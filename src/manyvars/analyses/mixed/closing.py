@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from manyvars import reading
 from manyvars.analyses._coefficients import effects, sentences
 from manyvars.analyses._coefficients.terms import Terms
-from manyvars.analyses.mixed.groups import layout, shares, spread
+from manyvars.analyses.mixed.groups import layout_sentence, sds_sentence, shares_sentence
 from manyvars.analyses.mixed.naming import effect_labels, grouping_label, terms_of
 from manyvars.analyses.wording import f_test, listing, literal, names, number, p_value
 from manyvars.documents import Block, Reference, Text
@@ -45,8 +45,8 @@ def methods(model: MixedModel, table: reading.Table) -> Iterator[Block]:
             "likelihood-ratio tests on maximum likelihood fits."
         )
     yield Text(f"""
-        {layout(model, table)} We fitted a linear mixed model of {literal(terms.response)} by
-        restricted maximum likelihood (Bates et al., 2015), with {fixed}, and random effects for
+        {layout_sentence(model, table)} We fitted a linear mixed model of {literal(terms.response)}
+        by restricted maximum likelihood (Bates et al., 2015), with {fixed}, and random effects for
         {listing(random)}: {literal(model.notation.text)}. {terms.references("were")} {compared}
         Tests and 95% intervals used Satterthwaite's (1946) degrees of freedom, and *R*² follows
         Nakagawa and Schielzeth (2013).
@@ -67,8 +67,8 @@ def results(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     yield Text(f"{comparison_findings(model)} {_tests(model, terms)} ", *found)
     codes = dict.fromkeys(flag.code for flag in model.flags)
     yield Text(f"""
-        {spread(model, table)} The groups held {fit["icc"]:.0%} of the variance left by the fixed
-        effects. {shares(model, table)} The marginal *R*² was
+        {sds_sentence(model, table)} The groups held {fit["icc"]:.0%} of the variance left by the
+        fixed effects. {shares_sentence(model, table)} The marginal *R*² was
         {number(fit["marginal_r_squared"], 3)}, and the conditional *R*²
         {number(fit["conditional_r_squared"], 3)}.
         {" ".join(_CAVEATS[code] for code in codes if code in _CAVEATS)}
@@ -87,7 +87,7 @@ def comparison_findings(model: MixedModel) -> str:
 
 
 def _random(grouping: Grouping, table: reading.Table) -> str:
-    effects = names(effect_labels(grouping, table))
+    effects = names(effect_labels(grouping, table).values())
     if len(grouping.terms) < len(grouping.names):
         effects += ", allowed to correlate" + " within a term" * (len(grouping.terms) > 1)
     elif len(grouping.names) > 1:

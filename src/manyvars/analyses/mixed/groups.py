@@ -19,7 +19,6 @@ from manyvars.plots import groups as plots
 
 _MOST_OCCASIONS = 20  # values of a predictor, for it to be drawn as each group's path
 _MOST_FIGURES = 3  # of the groups' effects
-_Z = 1.96
 
 
 def structure(model: MixedModel, table: reading.Table) -> Iterator[Block]:
@@ -28,7 +27,7 @@ def structure(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     yield Text(f"""
         Rows of one group tend to be alike, so they are not independent. The model allows for that
         by giving each group its own *random effects*: departures from the average, which are taken
-        as draws from a normal distribution. {layout(model, table)}
+        as draws from a normal distribution. {layout_sentence(model, table)}
     """)
     sizes = {
         grouping_label(grouping, table): [len(n := grouping.sizes), n.min(), np.median(n), n.max()]
@@ -47,10 +46,8 @@ def structure(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     for name in candidates:
         column = table.x[name]
         if column.nunique() <= _MOST_OCCASIONS and grouping.varies(pd.factorize(column)[0]):
-            x, y = (
-                column.rename(table.label(name)),
-                model.response.rename(terms_of(model, table).response),
-            )
+            x = column.rename(table.label(name))
+            y = model.response.rename(terms_of(model, table).response)
             yield Figure(
                 "groups",
                 f"The data, before any model. Each thin line joins the means of one group of "
@@ -61,7 +58,7 @@ def structure(model: MixedModel, table: reading.Table) -> Iterator[Block]:
             return
 
 
-def layout(model: MixedModel, table: reading.Table) -> str:
+def layout_sentence(model: MixedModel, table: reading.Table) -> str:
     """Say how many groups there are, and which groupings are nested or crossed."""
     counted = [f"{g.fitted.groups:,} groups of {_emphasised(g, table)}" for g in model.groupings]
     relations = [
@@ -80,7 +77,7 @@ def variation(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     labels = [
         f"{grouping_label(part.grouping, table)}: {effect}"
         for part in model.random.values()
-        for effect in effect_labels(part.grouping, table)
+        for effect in effect_labels(part.grouping, table).values()
     ]
     frame = model.variances[["sd", "variance"]].set_axis([*labels, "Residual"])
     yield Table(
@@ -94,7 +91,7 @@ def variation(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     what = "on average, as slopes make it vary" if slopes else "the intraclass correlation"
     yield Text(f"""
         Of the variance that the fixed effects leave, {fit["icc"]:.0%} lies between groups ({what}).
-        {shares(model, table)}
+        {shares_sentence(model, table)}
         The fixed effects explain {fit["marginal_r_squared"]:.1%} of all the variance (the marginal
         *R*²), and together with the groups {fit["conditional_r_squared"]:.1%} (the conditional
         *R*²).
@@ -105,7 +102,7 @@ def variation(model: MixedModel, table: reading.Table) -> Iterator[Block]:
         names = model.aliases.get(grouping.name, grouping.labels)
         names = names.rename(grouping_label(grouping, table))
         effects, errors = (
-            pd.DataFrame(values.to_numpy(), names, effect_labels(grouping, table))
+            values.set_axis(names).rename(columns=effect_labels(grouping, table))
             for values in (part.effects, part.errors)
         )
         unnamed = """Groups may be people, so the report and `random_effects.csv` call each after
@@ -120,7 +117,7 @@ def variation(model: MixedModel, table: reading.Table) -> Iterator[Block]:
         )
 
 
-def spread(model: MixedModel, table: reading.Table) -> str:
+def sds_sentence(model: MixedModel, table: reading.Table) -> str:
     """The SDs, as a sentence for the results."""
     parts = [
         f"{_sds(part, table)} between the groups of {_emphasised(part.grouping, table)}"
@@ -132,7 +129,7 @@ def spread(model: MixedModel, table: reading.Table) -> str:
     return f"The SDs were {'; '.join(parts)}{last} {residual} for the residuals."
 
 
-def shares(model: MixedModel, table: reading.Table) -> str:
+def shares_sentence(model: MixedModel, table: reading.Table) -> str:
     """With several groupings, a sentence on each one's part of the variance that is left."""
     if len(model.random) == 1:
         return ""
@@ -148,8 +145,8 @@ def shares(model: MixedModel, table: reading.Table) -> str:
 def _sds(part: Variation, table: reading.Table) -> str:
     if part.grouping.names == [INTERCEPT]:
         return number(part.sds.iloc[0])
-    effects = zip(effect_labels(part.grouping, table), part.sds, strict=True)
-    return listing(f"{number(sd)} for {literal(effect)}" for effect, sd in effects)
+    labels = effect_labels(part.grouping, table)
+    return listing(f"{number(sd)} for {literal(labels[name])}" for name, sd in part.sds.items())
 
 
 def _only_correlation(part: Variation) -> str:
@@ -159,23 +156,24 @@ def _only_correlation(part: Variation) -> str:
 
 def _ranges(model: MixedModel, part: Variation, table: reading.Table) -> Iterator[str]:
     """Say what each SD means, in the response's units."""
-    groups = f"groups of {_emphasised(part.grouping, table)}"
-    labels = dict(zip(part.grouping.names, effect_labels(part.grouping, table), strict=True))
+    terms, groups = terms_of(model, table), f"groups of {_emphasised(part.grouping, table)}"
+    labels = effect_labels(part.grouping, table)
     for name, sd in part.sds.items():
         what = "level" if name == INTERCEPT else f"effect of *{literal(labels[name])}*"
+        margin = plots.Z * sd
         if not sd:
             yield f"The {groups} show no variation in their {what} beyond chance."
-        elif not (step := name in model.coefficients.index and terms_of(model, table).step(name)):
+        elif not (step := name in model.coefficients.index and terms.step(name)):
             where = ", where the other random effects' predictors are 0 or at their reference"
             yield (
-                f"About 95% of {groups} should have their own {what} within {number(_Z * sd)} of "
+                f"About 95% of {groups} should have their own {what} within {number(margin)} of "
                 f"the average{where if name == INTERCEPT and len(labels) > 1 else ''}."
             )
         else:
-            ends = model.coefficients["estimate"][name] + _Z * sd * np.array([-1, 1])
+            ends = model.coefficients["estimate"][name] + margin * np.array([-1, 1])
             low, high = map(number, step[0] * ends)
             yield (
-                f"In about 95% of {groups}, {literal(terms_of(model, table).response)} should "
+                f"In about 95% of {groups}, {literal(terms.response)} should "
                 f"differ by between {low} and {high} {step[1]}."
             )
 
@@ -183,7 +181,7 @@ def _ranges(model: MixedModel, part: Variation, table: reading.Table) -> Iterato
 def _correlations(model: MixedModel, table: reading.Table) -> Iterator[Block]:
     found = {}
     for part in model.random.values():
-        labels = dict(zip(part.grouping.names, effect_labels(part.grouping, table), strict=True))
+        labels = effect_labels(part.grouping, table)
         for pair in part.correlations.dropna().itertuples():
             name = f"{labels[pair.term]} with {labels[pair.other]}"
             found[f"{grouping_label(part.grouping, table)}: {name}"] = pair.correlation

@@ -18,7 +18,8 @@ def grouping_label(grouping: Grouping, table: reading.Table) -> str:
     return " × ".join(map(table.label, grouping.columns))
 
 
-def effect_labels(grouping: Grouping, table: reading.Table) -> list[str]:
-    """A label for each of its random effects."""
-    labels = [Terms(coding, table.x, table.label).labels.values() for coding in grouping.designs]
-    return ["intercept" if one == INTERCEPT else one for own in labels for one in own]
+def effect_labels(grouping: Grouping, table: reading.Table) -> dict[str, str]:
+    """A label for each of its random effects, by name."""
+    codings = (Terms(coding, table.x, table.label) for coding in grouping.designs)
+    labels = (pair for terms in codings for pair in terms.labels.items())
+    return {name: "intercept" if name == INTERCEPT else label for name, label in labels}

@@ -135,9 +135,9 @@ def require_full_rank(
         weights = np.linalg.solve(r[:j, :j], r[:j, j])
         used = (names if sources is None else sources)[:j][np.abs(weights) > 1e-6].unique()
         own = names[j] if sources is None else sources[j]
-        others = some(used.drop(own, errors="ignore")) + ", with its own other levels" * (
-            own in used
-        )
+        others = some(used.drop(own, errors="ignore"))
+        if own in used:
+            others += ", with its own other levels"
         raise UserError(
             f"Column '{names[j]}' is collinear{where}: it can be computed exactly from {others}. "
             "Leave one of these columns out.",

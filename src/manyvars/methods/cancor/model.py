@@ -17,7 +17,7 @@ from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods._shared.threads import one_thread
 from manyvars.methods._shared.wording import some
 from manyvars.methods.cancor import checks
-from manyvars.methods.cancor.sets import Side, Sphered
+from manyvars.methods.cancor.sets import Side, SpheredSet
 from manyvars.methods.cancor.validation import cross_validated, deal
 from manyvars.methods.classes.flags import (
     collinearity_flags,
@@ -153,7 +153,7 @@ def fit(
     n, p, q = len(x), len(ours.sources), len(theirs.sources)
     _require_size(x, p + q)
     z = np.empty((n, p + q), order="F")
-    one, two = Sphered(x, ours, "first", z[:, :p]), Sphered(y, theirs, "second", z[:, p:])
+    one, two = SpheredSet(x, ours, "first", z[:, :p]), SpheredSet(y, theirs, "second", z[:, p:])
     cross = z[:, :p].T @ z[:, p:] / (n - 1)
     left, r, right = np.linalg.svd(cross, full_matrices=False)
     flips = signs(pd.DataFrame(one.root.T @ left, one.means.index))

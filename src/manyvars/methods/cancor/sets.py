@@ -70,7 +70,7 @@ class Side:
         return weighted_sums(numbers, self.means.to_numpy(), self.raw)
 
 
-class Sphered:
+class SpheredSet:
     """A set of columns, written to `z` as that many uncorrelated ones of variance 1."""
 
     def __init__(
@@ -88,15 +88,15 @@ class Sphered:
         self.sds = pd.Series(np.linalg.norm(root, axis=0), x.columns)
         self.root = root / self.sds.to_numpy()  # of the correlation matrix
 
-    def side(self, turns: np.ndarray, correlations: np.ndarray, letter: str) -> Side:
-        """The results for the variates `z @ turns`."""
+    def side(self, rotation: np.ndarray, correlations: np.ndarray, letter: str) -> Side:
+        """The results for the variates `z @ rotation`."""
         sphere, index = inverse(self.root), self.means.index
         names = [f"{letter}{j + 1}" for j in range(len(correlations))]
-        structure = pd.DataFrame(self.root.T @ turns, index, names)
+        structure = pd.DataFrame(self.root.T @ rotation, index, names)
         return Side(
             means=self.means,
             sds=self.sds,
-            weights=pd.DataFrame(sphere @ turns, index, names),
+            weights=pd.DataFrame(sphere @ rotation, index, names),
             structure=structure,
             cross=structure * correlations,
             inflation=pd.Series(squared_lengths(sphere), index),

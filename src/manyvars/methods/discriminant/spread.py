@@ -59,7 +59,7 @@ class Axes:
 def axes_of(linear: Rule, counts: np.ndarray) -> Axes:
     """The axes along which the class means, weighted by their priors, spread the most."""
     spread = _spread_of_means(linear, linear.priors.to_numpy())
-    _, singular, turns = np.linalg.svd(spread, full_matrices=False)
+    _, singular, rotation = np.linalg.svd(spread, full_matrices=False)
     if singular[0] < _NO_SPREAD:
         raise UserError(
             "The classes have identical means in every column, so no discriminant separates them. "
@@ -72,16 +72,15 @@ def axes_of(linear: Rule, counts: np.ndarray) -> Axes:
     within = squared_lengths(root.T)
     between = counts @ (means - counts @ means / n) ** 2
     total_sd = np.sqrt(((n - len(counts)) * within + between) / (n - 1))[:, None]
-    scaling = labelled(total_sd * (sphere @ turns[kept].T), linear.means.columns)
+    scaling = labelled(total_sd * (sphere @ rotation[kept].T), linear.means.columns)
     raw, within_sd = scaling / total_sd, np.sqrt(within)[:, None]
+    structure = root.T @ (root @ raw.to_numpy()) / within_sd
     shares = pd.Series(singular[kept] ** 2 / (singular[kept] ** 2).sum(), scaling.columns)
     return Axes(
         raw=raw,
         scaling=scaling,
         standardised=raw * within_sd,
-        structure=pd.DataFrame(
-            root.T @ (root @ raw.to_numpy()) / within_sd, raw.index, raw.columns
-        ),
+        structure=pd.DataFrame(structure, raw.index, raw.columns),
         functions=_wilks(linear, counts, shares),
         centre=linear.priors.to_numpy() @ means,
         inflation=pd.Series(squared_lengths(sphere) * within, raw.index),

@@ -23,7 +23,7 @@ from manyvars.methods.classes.inputs import classes_of
 from manyvars.methods.classes.predictors import Predictors
 from manyvars.methods.knn import sampling
 from manyvars.methods.knn.search import Voters, leading
-from manyvars.methods.knn.voting import best_k, elect, leave_out, up_to
+from manyvars.methods.knn.voting import best_k, checked_k, classify, leave_out
 from manyvars.methods.model import SEED, Predictor
 
 _MANY_TIES = 0.05  # of the votes
@@ -131,7 +131,7 @@ class Neighbours(Predictor):
         return self._predictions(x)["predicted"]
 
     def _predictions(self, x: pd.DataFrame) -> pd.DataFrame:
-        winners, tally = elect(self.voters, self.predictors.numbers(x), self.k, self.seed)
+        winners, tally = classify(self.voters, self.predictors.numbers(x), self.k, self.seed)
         return _outcomes(winners.array, tally).set_axis(x.index)
 
 
@@ -183,17 +183,17 @@ def fit(
     require_numbers(x)
     folds = None if clustered_by is None else Folds.of(x, clustered_by, seed, classes.codes)
     most = n - (1 if folds is None else int(np.bincount(folds.fold).max()))  # voters for any row
-    ks = up_to(min(k_max, most), most)
+    ks = np.arange(checked_k(min(k_max, most), most)) + 1
     if neighbours is not None:
-        ks = np.union1d(ks, up_to(neighbours, most)[-1])
+        ks = np.union1d(ks, checked_k(neighbours, most))
     voters, rng = Voters(x, classes, metric, standardise), np.random.default_rng(seed)
     lots = rng.random(len(voters.points))
     rows, weights = sampling.choose(voters, classes.codes, len(ks), rng)
     actual = classes[rows]
-    tally, places, path = leave_out(voters, rows, ks, weights, folds)
+    tally, places, errors = leave_out(voters, rows, ks, weights, folds)
 
-    k = int(neighbours or best_k(path))
-    tally = tally[places, path.index.get_loc(k)]
+    k = int(neighbours or best_k(errors))
+    tally = tally[places, errors.index.get_loc(k)]
     winners = voters.winners(tally, lots[voters.places[rows]])
     left_out = _outcomes(pd.Categorical.from_codes(winners, classes.categories), tally)
     left_out.insert(0, "actual", actual)
@@ -209,12 +209,12 @@ def fit(
         *size_flags(classes),
         *cluster_flags(classes, None if folds is None else folds.cluster),
         *result_flags(rule, actual, right, clusters, weights=weights),
-        *_vote_flags(path, k, left_out, most),
+        *_vote_flags(errors, k, left_out, most),
         *([] if standardise else unit_flags(x)),
     ]
     return Neighbours(
         n=n,
-        errors=path,
+        errors=errors,
         k=k,
         tuned=neighbours is None,
         majority_error=1 - np.bincount(classes.codes).max() / n,
@@ -253,9 +253,9 @@ def _sample_flags(left_out: pd.DataFrame, n: int) -> list[Flag]:
     return [Flag("sampled", text)]
 
 
-def _vote_flags(path: pd.Series, k: int, left_out: pd.DataFrame, most: int) -> list[Flag]:
+def _vote_flags(errors: pd.Series, k: int, left_out: pd.DataFrame, most: int) -> list[Flag]:
     flags = []
-    if k == path.index[-1] == best_k(path) < most and path[k] < path.iloc[:-1].min():
+    if k == errors.index[-1] == best_k(errors) < most and errors[k] < errors.iloc[:-1].min():
         text = f"The error is lowest at the largest k tried ({k}). Try a larger one, such as "
         flags.append(Flag("largest_k", text, Setting("neighbours", min(2 * k, most, 1000)), "."))
     if (typical := left_out["voters"].median()) >= 2 * k:

@@ -18,7 +18,7 @@ def kept_whole(classes: int) -> int:
 
 
 def choose(
-    voters: Voters, codes: np.ndarray, ks: int, rng: np.random.Generator
+    voters: Voters, codes: np.ndarray, k_values: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """The positions of the rows to predict, and the number of rows that each stands for.
 
@@ -27,7 +27,7 @@ def choose(
     """
     n, g, searches = len(codes), len(voters.classes), np.count_nonzero(voters.counts)
     if searches <= ALWAYS_WHOLE or (
-        searches * ks * g <= _MOST_VOTES and searches * voters.effort <= _QUICK
+        searches * k_values * g <= _MOST_VOTES and searches * voters.effort <= _QUICK
     ):
         return np.arange(n), np.ones(n)
     least = min(_RARE, SAMPLE // g)

@@ -25,7 +25,7 @@ _THREADED = 300  # rows from which a search uses every core
 _BLOCK = 2_000_000  # numbers held at a time
 
 
-def count(places: np.ndarray, codes: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+def class_counts(places: np.ndarray, codes: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """The number of rows of each class (across) at each point (down)."""
     counts = np.zeros(shape, np.int32)
     np.add.at(counts, (places, codes), np.int32(1))
@@ -52,21 +52,21 @@ class Voters:
             self.unit = np.where(np.ptp(values, axis=0) > 0, sd, 1)
         self.points, self.places = distinct(self._scale(values))
         self.codes = classes.codes
-        self.counts = count(self.places, self.codes, (len(self.points), len(self.classes)))
+        self.counts = class_counts(self.places, self.codes, (len(self.points), len(self.classes)))
         # An order of the classes that comes from where their rows lie, not from their names.
         marks = np.random.default_rng(0).random(len(self.points))[self.places]
         self.ranks = np.bincount(classes.codes, marks).argsort().argsort()
         self.centre, self.spread = self.points.mean(axis=0), self.points.std(axis=0).max()
         n, p = self.points.shape
         self.in_tree = p <= _TREE_COLUMNS or n * n * p <= _SMALL
-        self._index = self._indexed()
+        self._index = self._build_index()
 
     def without(self, rows: np.ndarray) -> Self:
         """The voters but for the marked rows, on the same scale. They serve only to `tally`."""
-        counts = self.counts - count(self.places[rows], self.codes[rows], self.counts.shape)
+        counts = self.counts - class_counts(self.places[rows], self.codes[rows], self.counts.shape)
         rest, present = copy(self), counts.any(axis=1)
         rest.points, rest.counts = self.points[present], counts[present]
-        rest._index = rest._indexed()
+        rest._index = rest._build_index()
         return rest
 
     @property
@@ -105,7 +105,7 @@ class Voters:
             step = max(1, _BLOCK // (max(m, len(ks)) * max(new.shape[1], len(self.ranks))))
             unfinished = []
             for block in np.split(waiting, range(step, len(waiting), step)):
-                tally[block], complete = self._count(new[block], ks, m)
+                tally[block], complete = self._tally_nearest(new[block], ks, m)
                 unfinished.append(block[~complete])
             waiting, m = np.concatenate(unfinished), 2 * m
         return tally
@@ -116,7 +116,7 @@ class Voters:
         so_far = leading(tally[:, order]).cumsum(axis=1, dtype=np.int16)
         return order[(so_far > (lots * so_far[:, -1])[:, None]).argmax(axis=1)]
 
-    def _indexed(self) -> Any:
+    def _build_index(self) -> Any:
         if self.in_tree:
             from scipy.spatial import KDTree
 
@@ -131,7 +131,9 @@ class Voters:
         scaled /= self.unit
         return scaled
 
-    def _count(self, new: np.ndarray, ks: np.ndarray, m: int) -> tuple[np.ndarray, np.ndarray]:
+    def _tally_nearest(
+        self, new: np.ndarray, ks: np.ndarray, m: int
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The votes among the `m` nearest points, and whether those hold every tied voter."""
         found = self.nearest(new, m)
         # Measured afresh, since the brute-force search is too inexact to tell ties.

@@ -8,7 +8,7 @@ from manyvars.errors import UserError
 from manyvars.methods._shared.checks import require_same_rows
 from manyvars.methods._shared.folds import Folds
 from manyvars.methods.classes.inputs import categorical, classes_of
-from manyvars.methods.knn.search import Voters, count, leading
+from manyvars.methods.knn.search import Voters, class_counts, leading
 from manyvars.methods.model import SEED
 
 EQUAL = 1e-12  # errors this close differ only by rounding
@@ -47,15 +47,15 @@ def errors(
     """
     classes = classes_of(x, y)
     voters = Voters(x, classes, metric, standardise)
+    ks = np.arange(checked_k(k_max, len(x) - (test is None))) + 1
     if test is None:
-        ks = up_to(k_max, len(x) - 1)
         return leave_out(voters, np.arange(len(x)), ks, np.ones(len(x)))[2]
     require_same_rows(*test)
-    ks, actual = up_to(k_max, len(x)), categorical(test[1])
+    actual = categorical(test[1])
     points, places = voters.locate(test[0])
     codes = classes.categories.get_indexer(actual.categories)[actual.codes]
     known = codes >= 0  # a class that the training rows lack is never predicted
-    counts = count(places[known], codes[known], (len(points), len(classes.categories)))
+    counts = class_counts(places[known], codes[known], (len(points), len(classes.categories)))
     return _errors(voters.tally(points, ks), counts, len(codes), ks)
 
 
@@ -86,7 +86,7 @@ def votes(
     """
     voters = Voters(x, classes_of(x, y), metric, standardise)
     points, places = voters.locate(new)
-    ks = np.array([up_to(each, len(x))[-1] for each in np.atleast_1d(k)])
+    ks = np.array([checked_k(each, len(x)) for each in np.atleast_1d(k)])
     tally = voters.tally(points, ks)[places].reshape(len(new), -1)
     table = pd.DataFrame(tally, new.index, pd.MultiIndex.from_product([ks, voters.classes]))
     return table if isinstance(k, range) else table[k]
@@ -121,7 +121,7 @@ def predict(
         Categorical.
     """
     voters = Voters(x, classes_of(x, y), metric, standardise)
-    return elect(voters, new, up_to(k, len(x))[-1], seed)[0]
+    return classify(voters, new, checked_k(k, len(x)), seed)[0]
 
 
 def best_k(errors: pd.Series) -> int:
@@ -139,7 +139,7 @@ def best_k(errors: pd.Series) -> int:
     return int(errors.index[errors <= errors.min() + EQUAL].max())
 
 
-def elect(voters: Voters, new: pd.DataFrame, k: int, seed: int) -> tuple[pd.Series, np.ndarray]:
+def classify(voters: Voters, new: pd.DataFrame, k: int, seed: int) -> tuple[pd.Series, np.ndarray]:
     """The winning class of each new row, and the votes for every class."""
     points, places = voters.locate(new)
     tally = voters.tally(points, np.array([k]))[:, 0]
@@ -147,15 +147,15 @@ def elect(voters: Voters, new: pd.DataFrame, k: int, seed: int) -> tuple[pd.Seri
     return pd.Series(pd.Categorical.from_codes(winners, voters.classes), new.index), tally[places]
 
 
-def up_to(k: int, most: int) -> np.ndarray:
-    """The numbers from 1 to k, if there are that many voters."""
+def checked_k(k: int, most: int) -> int:
+    """Refuse a number of neighbours that `most` voters cannot supply."""
     if not 1 <= k <= most or k != int(k):
         raise UserError(
             f"The number of neighbours must be a whole number from 1 to {most:,} for these rows, "
             f"not {k}.",
             code="bad_value",
         )
-    return np.arange(1, int(k) + 1)
+    return int(k)
 
 
 def leave_out(

@@ -28,13 +28,14 @@ def criteria(roots: np.ndarray, p: int, q: int, df: int) -> pd.DataFrame:
     """
     s, b = min(p, q), max(p, q)
     pillai, lawley, roy = (roots / (1 + roots)).sum(), roots.sum(), roots.max()
-    first = wilks(roots, p, q, df).iloc[0]
-    df1 = np.array([s * b, s * b, s * b, b])
-    df2 = np.array([s * (df - p + s), first["df2"], s * (df - p - 1) + 2, df - b + q])
-    ratios = [pillai / (1 / (1 + roots)).sum(), first["f"] * df1[1] / df2[1], lawley / s, roy]
+    df1 = np.array([s * b, s * b, b])
+    df2 = np.array([s * (df - p + s), s * (df - p - 1) + 2, df - b + q])
+    ratios = [pillai / (1 / (1 + roots)).sum(), lawley / s, roy]
     f = np.where(df2 > 0, ratios * df2 / df1, np.nan)
-    table = f_table(f, df1, df2, value=[pillai, first["wilks"], lawley, roy])
-    return table.set_axis(pd.Index(["pillai", "wilks", "hotelling_lawley", "roy"], name="test"))
+    table = f_table(f, df1, df2, value=[pillai, lawley, roy])
+    rows = np.insert(table.to_numpy(), 1, wilks(roots, p, q, df).iloc[0], axis=0)
+    names = pd.Index(["pillai", "wilks", "hotelling_lawley", "roy"], name="test")
+    return pd.DataFrame(rows, names, table.columns)
 
 
 def wilks(roots: np.ndarray, p: int, q: int, df: int) -> pd.DataFrame:

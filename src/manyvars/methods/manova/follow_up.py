@@ -1,7 +1,6 @@
 """Which columns and which groups differ, with allowance for the number of comparisons."""
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -46,7 +45,7 @@ class Groups:
         return np.einsum("gii->i", self.products) / self.df
 
     @property
-    def gaps(self) -> np.ndarray:
+    def effects(self) -> np.ndarray:
         """The group means less the mean of all rows."""
         means = self.means.to_numpy()
         return means - self.counts @ means / self.counts.sum()
@@ -55,24 +54,22 @@ class Groups:
     def pairs(self) -> np.ndarray:
         """Two rows, with the positions of the earlier and the later group of each pair."""
         g = len(self.counts)
-        return (
-            np.array([*combinations(range(g if g <= MOST_PAIRED else 0), 2)], int).reshape(-1, 2).T
-        )
+        return np.array(np.triu_indices(g if g <= MOST_PAIRED else 0, 1))
 
     def unpooled_tests(self, sets: np.ndarray) -> pd.DataFrame:
         """Johansen's test of each row's groups, in pooled SDs so that units cost no digits."""
         sd = np.sqrt(self.pooled)
-        gaps, covariances = self.gaps / sd, self.covariances / np.outer(sd, sd)
+        effects, covariances = self.effects / sd, self.covariances / np.outer(sd, sd)
         batches = (sets[some] for some in blocks(len(sets), 1 + _CELLS // len(sd) ** 2))
-        return pd.concat(johansen(gaps[b], covariances[b], self.counts[b]) for b in batches)
+        return pd.concat(johansen(effects[b], covariances[b], self.counts[b]) for b in batches)
 
 
 def anovas(groups: Groups, welch: bool) -> pd.DataFrame:
     """An analysis of variance of each column: the usual one, or Welch's."""
-    between, q = groups.counts @ groups.gaps**2, len(groups.counts) - 1
+    between, q = groups.counts @ groups.effects**2, len(groups.counts) - 1
     if welch:
         own = groups.variances.T[..., None, None]
-        table = johansen(groups.gaps.T[..., None], own, groups.counts).drop(columns="value")
+        table = johansen(groups.effects.T[..., None], own, groups.counts).drop(columns="value")
     else:
         table = f_table(between / q / groups.pooled, q, groups.df)
     eta_squared = between / (between + groups.pooled * groups.df)
@@ -83,7 +80,7 @@ def anovas(groups: Groups, welch: bool) -> pd.DataFrame:
 def pair_tests(groups: Groups, welch: bool) -> pd.DataFrame:
     """For each pair: Mahalanobis's distance, and Hotelling's T², pooled or not."""
     (first, second), p, df = groups.pairs, groups.means.shape[1], groups.df
-    squares = squared_lengths((groups.gaps[second] - groups.gaps[first]) @ groups.sphere)
+    squares = squared_lengths((groups.effects[second] - groups.effects[first]) @ groups.sphere)
     if welch and len(first):
         table = krishnamoorthy_yu(groups.unpooled_tests(groups.pairs.T))
     else:
@@ -97,7 +94,7 @@ def pair_tests(groups: Groups, welch: bool) -> pd.DataFrame:
 def differences(groups: Groups, welch: bool) -> pd.DataFrame:
     """Every pair's difference in every column, with Bonferroni's simultaneous intervals."""
     (first, second), counts = groups.pairs, groups.counts[:, None]
-    estimate = groups.gaps[second] - groups.gaps[first]
+    estimate = groups.effects[second] - groups.effects[first]
     squares = (groups.variances if welch else groups.pooled) / counts
     variance, df = squares[first] + squares[second], groups.df
     if welch:

@@ -191,7 +191,7 @@ def fit(x: pd.DataFrame, y: ArrayLike, *, seed: int = SEED) -> Manova:
         means=means,
         sds=pd.DataFrame(np.sqrt(groups.variances), means.index, x.columns),
         within=pd.DataFrame(groups.products.sum(axis=0), x.columns, x.columns),
-        between=pd.DataFrame((groups.gaps.T * counts) @ groups.gaps, x.columns, x.columns),
+        between=pd.DataFrame((groups.effects.T * counts) @ groups.effects, x.columns, x.columns),
         tests=tests,
         main=main,
         permutation_p=shuffled,

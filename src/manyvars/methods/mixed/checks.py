@@ -24,7 +24,7 @@ class Shape:
     spread: float
 
 
-def shape(model: MixedModel) -> Shape:
+def residual_shape(model: MixedModel) -> Shape:
     """Describe the residuals."""
     residuals, fitted = model.residuals.to_numpy(), model.fitted.to_numpy()
     z = (residuals - residuals.mean()) / residuals.std()
@@ -63,7 +63,7 @@ def missing_slopes(model: MixedModel, grouping: Grouping) -> pd.DataFrame:
     return pd.DataFrame(found.values(), list(found), ["p_value", "ratio"], dtype=float)
 
 
-def curves(model: MixedModel) -> pd.Series:
+def squared_terms(model: MixedModel) -> pd.Series:
     """For each numeric term, the p-value of adding its square, at the fitted variances."""
     basis, point = model.basis, model.maximum.curvature.point
     parts = basis.design.parts
@@ -74,7 +74,7 @@ def curves(model: MixedModel) -> pd.Series:
     names, p = basis.design.names[lines][new], len(parts)
     if not len(names):
         return pd.Series(dtype=float)
-    response = model.response.to_numpy() - basis.q @ model.start
+    response = model.response.to_numpy() - basis.q @ model.least_squares
     equations = Equations(point.solution.equations.effects, np.c_[basis.q, left[:, new], response])
     products = Solution(equations, point.theta).products
     rest = products[p:, p:] - products[p:, :p] @ np.linalg.solve(products[:p, :p], products[:p, p:])

@@ -17,9 +17,9 @@ from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.mixed import groupings, notation
 from manyvars.methods.mixed.equations import Equations
 from manyvars.methods.mixed.flags import flags
-from manyvars.methods.mixed.likelihood import Maximum, maximise
 from manyvars.methods.mixed.model import MixedModel
 from manyvars.methods.mixed.notation import Notation
+from manyvars.methods.mixed.search import Maximum, maximise
 
 _EXACT = 1e-11  # residuals below this share of the response's spread are rounding error
 _NOISELESS = 1e-5  # the same, for the residual SD beside what the fixed terms leave
@@ -78,8 +78,8 @@ def fit(
         basis=last.basis,
         groupings=last.groupings,
         response=last.response,
-        start=last.start,
-        maximum=last.maximum(reml),
+        least_squares=last.least_squares,
+        maximum=last.maximise(reml),
         comparison=comparison,
     )
     return replace(model, flags=flags(model))
@@ -93,8 +93,8 @@ class _Problem:
     basis: design.Basis
     groupings: list[groupings.Grouping]
     response: pd.Series
-    start: np.ndarray  # the least-squares coefficients of `basis.q`
-    left: np.ndarray
+    least_squares: np.ndarray  # the coefficients of `basis.q`
+    residuals: np.ndarray  # those of least squares
 
     @classmethod
     def of(
@@ -113,12 +113,12 @@ class _Problem:
         if not (fixed.intercept or fixed.terms):
             raise UserError("A mixed model needs an intercept or another fixed term.")
         basis = groupings.coding(fixed, rows, reference)
-        response = _checked(basis.design.response(rows), written)
+        response = _measurement(basis.design.response(rows), written)
         random = groupings.learn(written.random, rows, basis, reference)
         values = response.to_numpy(float)
-        start = basis.q.T @ values
-        left = values - basis.q @ start
-        if np.abs(left).max() < _EXACT * np.ptp(values):
+        least_squares = basis.q.T @ values
+        residuals = values - basis.q @ least_squares
+        if np.abs(residuals).max() < _EXACT * np.ptp(values):
             raise _no_noise(response)
         for grouping in random:
             if not grouping.varies(values):
@@ -128,7 +128,7 @@ class _Problem:
                     code="constant_in_groups",
                     columns=grouping.columns,
                 )
-        return cls(written, basis, random, response, start, left)
+        return cls(written, basis, random, response, least_squares, residuals)
 
     @property
     def designs(self) -> list[design.Design]:
@@ -136,24 +136,24 @@ class _Problem:
 
     @property
     def parameters(self) -> int:
-        return len(self.start) + 1 + sum(int(g.fitted.free.sum()) for g in self.groupings)
+        return len(self.least_squares) + 1 + sum(int(g.fitted.free.sum()) for g in self.groupings)
 
-    def maximum(self, reml: bool) -> Maximum:
+    def maximise(self, reml: bool) -> Maximum:
         effects = [grouping.fitted for grouping in self.groupings]
         try:
-            found = maximise(Equations(effects, np.c_[self.basis.q, self.left]), reml)
+            found = maximise(Equations(effects, np.c_[self.basis.q, self.residuals]), reml)
         except np.linalg.LinAlgError:  # the noise was lost in the rounding of far larger effects
             raise _no_noise(self.response) from None
-        if np.sqrt(found.curvature.point.variance) < _NOISELESS * self.left.std():
+        if np.sqrt(found.curvature.point.variance) < _NOISELESS * self.residuals.std():
             raise _no_noise(self.response)
         return found
 
     def deviance(self) -> tuple[float, bool]:
         """−2 log likelihood at the ordinary maximum, and whether the search for it converged."""
         if self.groupings:
-            found = self.maximum(reml=False)
+            found = self.maximise(reml=False)
             return found.curvature.point.deviance, found.converged
-        return len(self.left) * (1 + np.log(2 * np.pi * np.mean(self.left**2))), True
+        return len(self.residuals) * (1 + np.log(2 * np.pi * np.mean(self.residuals**2))), True
 
     def contains(self, other: "_Problem") -> bool:
         """Whether the other model is a special case of this one."""
@@ -162,11 +162,14 @@ class _Problem:
             [(set(g.columns), set(d.names)) for g in problem.groupings for d in g.designs]
             for problem in (self, other)
         )
-        random = all(any(a == c and b <= d for c, d in ours) for a, b in theirs)
+        random = all(
+            any(groups == our_groups and effects <= our_effects for our_groups, our_effects in ours)
+            for groups, effects in theirs
+        )
         return random and bool((missed < _INSIDE).all()) and self.parameters > other.parameters
 
 
-def _checked(response: pd.Series, written: Notation) -> pd.Series:
+def _measurement(response: pd.Series, written: Notation) -> pd.Series:
     values = response.nunique()
     if values == 2 or not is_number(response):
         groups = Setting("clustered_by", *written.groups[:1])
@@ -212,9 +215,9 @@ def _compare(problems: list[_Problem]) -> pd.DataFrame:
         ["formula", "parameters", "deviance", "converged"],
     )
     table["aic"] = table["deviance"] + 2 * table["parameters"]
-    table["bic"] = table["deviance"] + np.log(len(problems[0].left)) * table["parameters"]
+    table["bic"] = table["deviance"] + np.log(len(problems[0].residuals)) * table["parameters"]
     table["df"] = table["parameters"].diff()
     table["statistic"] = (-table["deviance"].diff()).clip(lower=0)
     table["p_value"] = chdtrc(table["df"], table["statistic"])
-    variances = pd.Series([p.parameters - len(p.start) for p in problems], table.index)
+    variances = pd.Series([p.parameters - len(p.least_squares) for p in problems], table.index)
     return table.assign(adds_random=variances.diff() > 0)

@@ -30,11 +30,15 @@ _OUTLIER_LEVEL = 0.01  # the chance that any of n normal values is flagged
 def flags(model: MixedModel) -> list[Flag]:
     """Flag singular fits, few groups, missing slopes, curves and odd residuals."""
     coding = model.basis.design
-    found = [*_search(model), *of_design(coding, inflation(model.basis))]
+    found = [*_convergence(model), *of_design(coding, inflation(model.basis))]
     for part in model.random.values():
-        found += [*_singular(part), *_few(part.grouping), *_idle_slopes(part.grouping)]
-        found += [*_still_correlated(part.grouping), *_missed(model, part.grouping)]
-    return [*found, *_curves(model), *_response(model), *_outliers(model)]
+        found += [
+            *_singular(part),
+            *_few_groups(part.grouping),
+            *_slopes_between_groups(part.grouping),
+        ]
+        found += [*_still_correlated(part.grouping), *_missing_slopes(model, part.grouping)]
+    return [*found, *_curves(model), *_response(model), *_residuals(model), *_outliers(model)]
 
 
 def outlier_limit(rows: int) -> float:
@@ -42,7 +46,7 @@ def outlier_limit(rows: int) -> float:
     return float(-ndtri(_OUTLIER_LEVEL / 2 / rows))
 
 
-def _search(model: MixedModel) -> Iterator[Flag]:
+def _convergence(model: MixedModel) -> Iterator[Flag]:
     compared = model.comparison is None or model.comparison["converged"].all()
     if not (model.maximum.converged and compared):
         yield Flag(
@@ -78,7 +82,7 @@ def _singular(part: Variation) -> Iterator[Flag]:
     )
 
 
-def _few(grouping: Grouping) -> Iterator[Flag]:
+def _few_groups(grouping: Grouping) -> Iterator[Flag]:
     if grouping.fitted.groups < FEW_GROUPS:
         yield Flag(
             "few_groups",
@@ -89,7 +93,7 @@ def _few(grouping: Grouping) -> Iterator[Flag]:
         )
 
 
-def _idle_slopes(grouping: Grouping) -> Iterator[Flag]:
+def _slopes_between_groups(grouping: Grouping) -> Iterator[Flag]:
     values = grouping.fitted.values @ np.linalg.inv(grouping.whitening)
     idle = [
         name
@@ -118,7 +122,7 @@ def _still_correlated(grouping: Grouping) -> Iterator[Flag]:
             )
 
 
-def _missed(model: MixedModel, grouping: Grouping) -> Iterator[Flag]:
+def _missing_slopes(model: MixedModel, grouping: Grouping) -> Iterator[Flag]:
     found = checks.missing_slopes(model, grouping).sort_values("ratio", ascending=False)
     found = found[(found["p_value"] < CLEAR) & (found["ratio"] > TOO_SMALL)]
     if found.empty:
@@ -141,7 +145,7 @@ def _missed(model: MixedModel, grouping: Grouping) -> Iterator[Flag]:
 
 
 def _curves(model: MixedModel) -> Iterator[Flag]:
-    found = checks.curves(model)
+    found = checks.squared_terms(model)
     named = [
         f"'{name.strip('`')}' ({p_text(p)})"
         for name, p in found[found < CLEAR].sort_values().items()
@@ -171,16 +175,19 @@ def _response(model: MixedModel) -> Iterator[Flag]:
             "a Poisson or negative binomial model suits them better, such as statsmodels' GEE or "
             "R's glmer. manyvars has neither.",
         )
+
+
+def _residuals(model: MixedModel) -> Iterator[Flag]:
+    y = model.response
     if len(y) < ROWS_FOR_SHAPE:
         return
-    shape = checks.shape(model)
+    shape = checks.residual_shape(model)
+    ratio, end = max(shape.spread, 1 / shape.spread), "high" if shape.spread > 1 else "low"
+    uneven = f"are {ratio:.1f} times as spread out at {end} fitted values as at the other end"
     faults = {
         f"are skewed (skewness {shape.skewness:.1f})": abs(shape.skewness) > SKEWED,
         f"have heavy tails (excess kurtosis {shape.kurtosis:.1f})": shape.kurtosis > HEAVY_TAILED,
-        f"are {max(shape.spread, 1 / shape.spread):.1f} times as spread out at "
-        f"{'high' if shape.spread > 1 else 'low'} fitted values as at the other end": not (
-            1 / UNEVEN < shape.spread < UNEVEN
-        ),
+        uneven: ratio >= UNEVEN,
     }
     if not any(faults.values()):
         return

@@ -138,7 +138,8 @@ def _grouping(terms: list[RandomTerm], rows: pd.DataFrame, reference: Mapping) -
         root * block_diag(*(basis.to_terms for basis in bases)),
         Effects(codes, len(example), root * np.hstack([basis.q for basis in bases]), free),
     )
-    for name in pd.Index(grouping.names)[pd.Index(grouping.names).duplicated()]:
+    names = pd.Index(grouping.names)
+    for name in names[names.duplicated()]:
         raise UserError(
             f"Two random terms give '{grouping.name}' the effect {name}. The term (x | group) "
             "includes an intercept: write (0 + x | group) for the slope alone.",

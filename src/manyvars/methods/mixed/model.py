@@ -15,8 +15,9 @@ from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods.imputation.pooling import inference
 from manyvars.methods.mixed.groupings import Grouping
 from manyvars.methods.mixed.hypotheses import type_two
-from manyvars.methods.mixed.likelihood import Maximum, Point
+from manyvars.methods.mixed.likelihood import Point
 from manyvars.methods.mixed.notation import Notation
+from manyvars.methods.mixed.search import Maximum
 from manyvars.methods.mixed.variation import Variation, variations
 from manyvars.methods.model import Predictor
 
@@ -62,7 +63,7 @@ class MixedModel(Predictor):
     basis: design.Basis = field(repr=False)
     groupings: list[Grouping] = field(repr=False)
     response: pd.Series = field(repr=False)
-    start: np.ndarray = field(repr=False)
+    least_squares: np.ndarray = field(repr=False)
     maximum: Maximum = field(repr=False)
     comparison: pd.DataFrame | None = field(default=None, repr=False)
     aliases: dict[str, pd.Index] = field(default_factory=dict, repr=False)
@@ -211,7 +212,7 @@ class MixedModel(Predictor):
 
     @property
     def _beta(self) -> np.ndarray:
-        return self.start + self._point.beta
+        return self.least_squares + self._point.beta
 
     @property
     def _predictors(self) -> list[Hashable]:
