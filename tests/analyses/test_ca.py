@@ -85,10 +85,13 @@ def test_a_refusal_names_the_method_that_suits(file, cure):
 def test_the_cure_for_a_rare_row_takes_that_row_off_the_map(from_cases):
     names = pd.Index(["a", "b", "it's rare"], name="first answer")
     table = pd.DataFrame([[300, 200, 1], [200, 300, 1], [1, 1, 20]], names, list(names))
+    table.loc["Ensemble"] = table.sum()  # which must not come back on the map
     cells = table.rename_axis(columns="second").stack().rename("Freq")
     data = (cells if from_cases else table).reset_index()
-    flag = next(flag for flag in manyvars.analyse("ca", data).flags if "the row 'it" in flag)
-    cured = manyvars.analyse("ca", data, **{one.name: one.value for one in flag.settings})
+    options = {"counts": "Freq"} if from_cases else {}
+    flags = manyvars.analyse("ca", data, **options).flags
+    [cure] = next(flag for flag in flags if "the row 'it" in flag).settings
+    cured = manyvars.analyse("ca", data, **options, **{cure.name: cure.value})
     assert cured.model.counts.shape == (2, 3)
 
 
@@ -100,3 +103,28 @@ def test_the_totals_of_a_table_in_long_form_count_no_case_twice():
     report = manyvars.analyse("ca", cells.assign(again=cells["hair"]), **options)
     assert_close(report.tables["supplementary"][PLANE], report.model.columns.coordinates[PLANE])
     assert "total_category" in [flag.code for flag in manyvars.analyse("mca", cells).flags]
+
+
+def with_totals(name):
+    table = datasets.caithness()
+    table[name] = table.sum(axis=1)
+    table.loc[name] = table.sum()
+    return table
+
+
+@pytest.mark.parametrize("total", ["Total", "Ensemble"])
+@pytest.mark.parametrize("line", ["blue", "red"])  # a row, and a column
+def test_a_total_that_counts_a_supplementary_line_is_still_left_out(total, line):
+    clean, summed = (
+        manyvars.analyse("ca", table.reset_index(), supplementary=line).tables
+        for table in (datasets.caithness(), with_totals(total))
+    )
+    for name in ("coordinates", "supplementary"):
+        pd.testing.assert_frame_equal(summed[name], clean[name])
+
+
+def test_a_total_that_a_filter_has_left_too_large_is_flagged():
+    cells = with_totals("Total").stack().rename("Freq").reset_index()
+    report = manyvars.analyse("ca", cells, counts="Freq", where="eyes != 'blue'")
+    [flag] = [flag for flag in report.flags if flag.code == "total_category"]
+    assert "`eyes` not in ['Total']" in flag

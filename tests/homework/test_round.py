@@ -3,9 +3,10 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import zipfile
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 
 import pandas as pd
 import pytest
@@ -80,19 +81,17 @@ def answered(course, id, file, answers):
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for number, answer in answers.items():
         cells[1 + number].source = f"answer = {answer!r}\nrecord({number}, answer)"
-    program = "import sys; sys.modules['manyvars'] = None\n"
-    program += "\nprint('<next>')\n".join(cell.source for cell in cells)
-    printed = subprocess.check_output(
-        [sys.executable, "-X", "utf8", "-u", "-"],
-        input=program,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        cwd=paper(course, id).parent,
-    )
-    for cell, text in zip(cells, printed.split("<next>\n"), strict=True):
-        cell.outputs = [new_output("stream", text=text)]
+    namespace = {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(paper(course, id).parent)
+        for name in [name for name in sys.modules if name.split(".")[0] == "manyvars"]:
+            patch.setitem(sys.modules, name, None)
+        for cell in cells:
+            with redirect_stdout(printed := StringIO()), redirect_stderr(printed):
+                exec(cell.source, namespace)
+            cell.outputs = [new_output("stream", text=printed.getvalue())]
     notebooks.write(notebook, file)
-    return printed
+    return "".join(cell.outputs[0].text for cell in cells)
 
 
 def page(file):
@@ -299,7 +298,7 @@ def test_a_mended_solution_renews_the_keys_of_the_same_papers(course, private, t
         assert right(Course.open(week), "007", 1)[0] == pytest.approx(
             right(course, "007", 1)[0] + 1000
         )
-    assert "no longer gives the data and questions of any student" in capsys.readouterr().out
+    assert "sets another paper, for every student" in capsys.readouterr().out
     assert snapshot(week / "students") == handed_out
 
 

@@ -206,3 +206,12 @@ def test_ordered_answers_to_one_trait_are_flagged_as_a_horseshoe():
     assert "horseshoe" in [flag.code for flag in mca.fit(answers).flags]
     unrelated = pd.DataFrame(rng.permuted(answers, axis=0))
     assert "horseshoe" not in [flag.code for flag in mca.fit(unrelated).flags]
+
+
+def test_a_third_dimension_that_is_read_is_checked_for_rare_categories():
+    """Two common traits with six items each, and a rare one with two."""
+    traits = np.random.default_rng(1).random((2000, 3)) < [0.5, 0.5, 0.02]
+    traits[:1000, 1] = traits[:1000, 0]
+    model = mca.fit(pd.DataFrame(traits.repeat([6, 6, 2], axis=1)).rename(columns=str))
+    assert list(model.interpreted) == ["Dim1", "Dim2", "Dim3"]
+    assert [flag[:4] for flag in model.flags if flag.code == "rare_dimension"] == ["Dim3"]

@@ -22,7 +22,7 @@ def assign(name: str, roster_file: Path, id: str | None, out: Path) -> None:
     course.enrol(roster)
     version = papers.version(homework)
     if course.version != version:
-        _correct(course, homework, list(filter(course.has_paper, course.ids)))
+        _renew_keys(course, homework, list(filter(course.has_paper, course.ids)))
     course.version = version
     book = home.enclosing()
     address = repository.find(book) if book else None
@@ -51,7 +51,7 @@ def assign(name: str, roster_file: Path, id: str | None, out: Path) -> None:
     print(f"Keep {out / 'teacher'} private. Marking needs it.")
 
 
-def _correct(course: Course, homework: Path, ids: list[str]) -> None:
+def _renew_keys(course: Course, homework: Path, ids: list[str]) -> None:
     """Renew the keys from an edited homework, where it still sets the paper that was handed out."""
     renewed, kept = 0, []
     for id in tqdm(ids, "Keys", leave=False, disable=None):
@@ -71,8 +71,8 @@ def _correct(course: Course, homework: Path, ids: list[str]) -> None:
     if renewed or kept:
         print(f"The homework has been edited. Keys renewed: {renewed}.")
     if kept:
-        whose = "any student" if kept == ids else listing(kept)
-        print(f"It no longer gives the data and questions of {whose}, so those keys are as before.")
+        whose = "every student" if kept == ids else listing(kept)
+        print(f"It fails, or sets another paper, for {whose}. Those keys are as before.")
 
 
 def _has_same_data(course: Course, id: str, paper: papers.Paper) -> bool:

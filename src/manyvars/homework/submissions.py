@@ -69,7 +69,7 @@ def collect(
                 detail = f"It also has cells from the paper of {others}."
                 problems.append(Problem("mixed up", id, upload.name, detail))
 
-    # The data beside a notebook do no harm.
+    # A data file is no fault, unless it is all that a known student handed in.
     problems = [p for p in problems if not (p.file.endswith(DATA) and (p.id in found or not p.id))]
     chosen = {}
     for id in course.ids:

@@ -10,12 +10,13 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from manyvars.errors import UserError
+from manyvars.homework.course import KEY
 
 MOST_BYTES = 100_000_000  # in one file, unpacked
 _TOO_LARGE = f"It is over {MOST_BYTES // 10**6} MB. Ask for it again, without its longest output."
 _DEEPEST = 2  # a student's zip inside the platform's
 _ZIPPED_DOCUMENTS = (".docx", ".xlsx", ".odt", ".pages")
-_CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini", "key.json", "course.json"}
+_CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini", KEY, "course.json"}
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from manyvars.homework.course import Course, Question
 from manyvars.homework.submissions import Problem
 
 SHEET = "written.csv"
+_COLUMNS = ("answer", "mark", "comment", "model")  # of each question in words
 _CELL = 32_000  # the most characters that a spreadsheet's cell holds
 
 Row = dict[str, str]
@@ -38,16 +39,16 @@ class Sheet:
     def show_answer(self, row: Row, question: Question, submission: Submission | None) -> None:
         """Put an answer in words into its row, with room for a mark and a comment."""
         number = question["number"]
-        column = f"q{number}_{{}}".format
-        for name in ("answer", "mark", "comment"):
-            row.setdefault(column(name), "")
-        row[column("model")] = row.get(column("model")) or question["model"]
+        answer, mark, comment, model = (f"q{number}_{name}" for name in _COLUMNS)
+        for column in (answer, mark, comment):
+            row.setdefault(column, "")
+        row[model] = row.get(model) or question["model"]
         if submission is None:
             return
         text = as_words(submission.answers.get(number))[:_CELL]
-        if _squeezed(row[column("answer")]) != _squeezed(text):
-            self.is_changed, row[column("answer")] = True, text
-            if row[column("mark")]:
+        if _squeezed(row[answer]) != _squeezed(text):
+            self.is_changed, row[answer] = True, text
+            if row[mark]:
                 detail = f"Question {number} has changed since you marked it. Your mark stands."
                 self.problems.append(Problem("changed", row["id"], submission.file, detail))
 

@@ -66,11 +66,11 @@ def spectrum(matrix: np.ndarray, leading: int) -> tuple[np.ndarray, np.ndarray]:
     `eigh` can give that only by finding every vector, which takes three times as long.
     """
     size = len(matrix)
-    room = int(lapack.dsytrd_lwork(size, lower=1)[0])
-    reflectors, diagonal, beside, scales, _ = lapack.dsytrd(matrix, lower=1, lwork=room)
-    values = eigvalsh_tridiagonal(diagonal, beside, lapack_driver="sterf")[::-1]
+    workspace = int(lapack.dsytrd_lwork(size, lower=1)[0])
+    reflectors, diagonal, subdiagonal, scales, _ = lapack.dsytrd(matrix, lower=1, lwork=workspace)
+    values = eigvalsh_tridiagonal(diagonal, subdiagonal, lapack_driver="sterf")[::-1]
     wanted = max(size - leading, 0), size - 1
-    vectors = eigh_tridiagonal(diagonal, beside, select="i", select_range=wanted)[1]
+    vectors = eigh_tridiagonal(diagonal, subdiagonal, select="i", select_range=wanted)[1]
     # Undo the reflections that made the matrix tridiagonal.
     vectors[1:] = lapack.dormqr("L", "N", reflectors[1:, :-1], scales, vectors[1:], size)[0]
     return np.where(values > ZERO, values, 0), vectors[:, ::-1]
@@ -101,10 +101,10 @@ def excluding(column: Hashable, levels: list) -> Setting:
     return Setting("where", f"`{column}` not in {levels}")
 
 
-def ties(eigenvalues: pd.Series, errors: pd.Series) -> Iterator[Flag]:
-    """Flag neighbours among the first three that lie within about one standard error."""
-    names, values = eigenvalues.index, eigenvalues.to_numpy()[:3]
-    near = np.maximum(_TIE * values, errors.to_numpy()[:3])
+def ties(eigenvalues: pd.Series, errors: pd.Series, leading: int) -> Iterator[Flag]:
+    """Flag each of the `leading` eigenvalues that is within a standard error of the next."""
+    names, values = eigenvalues.index, eigenvalues.to_numpy()[: leading + 1]
+    near = np.maximum(_TIE * values, errors.to_numpy()[: leading + 1])
     for j in np.flatnonzero((values[1:] > (values - near)[:-1]) & (values[1:] > 0)):
         yield Flag(
             "tied_dimensions",

@@ -2,7 +2,6 @@
 
 from manyvars.plots.canonical import structure_bars
 from manyvars.plots.categories import (
-    category_bars,
     category_map,
     category_names,
     correspondence_map,
@@ -32,6 +31,7 @@ from manyvars.plots.distances import regions, shepard, spectrum, two_distances
 from manyvars.plots.distributions import bandwidth, densities
 from manyvars.plots.effects import predicted_values
 from manyvars.plots.factors import communalities, factor_loadings, path_diagram
+from manyvars.plots.frequencies import category_bars
 from manyvars.plots.groups import caterpillar, paths
 from manyvars.plots.heatmaps import correlations, heatmap
 from manyvars.plots.labels import label_points

@@ -1,54 +1,19 @@
-"""Figures for categorical variables and their correspondence analysis."""
+"""The maps of simple and multiple correspondence analysis."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
 
 from manyvars.plots._drawing import marks
-from manyvars.plots._drawing.numerals import Numbers
 from manyvars.plots.labels import label_points
 from manyvars.plots.maps import ARROW, make_room, plane
 from manyvars.plots.style import BLUE, COLOURS, GREY, INK, PALE
 
-_MOST_PANELS, _MOST_BARS = 12, 8
 _MOST_CATEGORIES = 36
 _LETTERS = 400  # in the labels of one side of a table
 _OUTERMOST = 4  # points of a side that are named, however little they contribute
-
-
-def category_bars(data: pd.DataFrame, ax: Axes | None = None) -> None:
-    """Draw a bar chart of each column's categories, with their counts, all on one scale.
-
-    Only the first 12 columns are drawn, and a column's rarest categories are pooled past the 8th.
-    """
-    columns = [_counts(column) for _, column in data.iloc[:, :_MOST_PANELS].items()]
-    across = min(2, len(columns))
-    # Each panel is one unit wide, and each bar or title one unit high.
-    heights = [max(map(len, columns[i : i + across])) + 1.6 for i in range(0, len(columns), across)]
-    ax = marks.axes(ax, 0.4 + 0.235 * sum(heights))
-    longest = max(counts.max() for counts in columns)
-    style: dict = {"va": "center", "parse_math": False, "in_layout": False}
-    bars, bases, ends = [], [], []
-    for i, (title, counts) in enumerate(zip(marks.shorten(data, 22), columns, strict=False)):
-        left, top = i % across + 0.47, sum(heights[: i // across])
-        ax.text(left, top, title, weight="bold", size=11, **style)
-        bases.append([(left, top + 0.5), (left, top + len(counts) + 0.5)])
-        for line, (name, rows) in enumerate(zip(marks.shorten(counts.index), counts, strict=True)):
-            y, right = top + line + 1, left + 0.38 * rows / longest
-            ax.text(left - 0.015, y, name, ha="right", size=10, **style)
-            bars.append([(left, y - 0.36), (right, y - 0.36), (right, y + 0.36), (left, y + 0.36)])
-            ends.append((right + 0.015, y, f"{rows:,}"))
-    ax.add_collection(PolyCollection(bars, facecolors=BLUE))
-    ax.add_collection(LineCollection(bases, colors=GREY, linewidths=0.7))
-    end_x, end_y, strings = zip(*ends, strict=True)
-    Numbers(ax, end_x, end_y, strings, room=(0.135, 0.9), size=10, align=0)
-    ax.set(xlim=(0, across), ylim=(sum(heights) - 1, -0.6), xticks=[], yticks=[], frame_on=False)
-    ax.set_xlabel("Number of rows")
-    if data.shape[1] > _MOST_PANELS:
-        marks.note(ax, f"The first {_MOST_PANELS} of {data.shape[1]} columns are shown.")
 
 
 def category_map(
@@ -126,12 +91,13 @@ def correspondence_map(
     size = 10.5 if sum(len(points) for points, *_ in sets) < 30 else 9
     labels = []
     for line, (points, side, marker, colour) in enumerate(sets):
+        is_active = side != "Supplementary"
         xy = points.assign(line=line) if flat else points
         x, y = xy.iloc[:, :2].to_numpy(float).T
         title = marks.shorten([points.index.name or side], 28)[0]
-        dots: dict = {"mfc": "white" if line == 2 else colour, "ms": 6 if len(x) < 100 else 2.5}
+        dots: dict = {"mfc": colour if is_active else "white", "ms": 6 if len(x) < 100 else 2.5}
         ax.plot(x, y, marker, color=colour, label=title, **dots)
-        named = _worth_naming(points, None if masses is None or line == 2 else masses[line])
+        named = _worth_naming(points, masses[line] if masses is not None and is_active else None)
         labels.append((x[named], y[named], points.index[named], colour))
     # The supplementary labels get the best places, and then those of the side that has fewer.
     for x, y, names, colour in labels[2:] + sorted(labels[:2], key=lambda side: len(side[0])):
@@ -191,13 +157,3 @@ def _symbols(ax: Axes, coordinates: pd.DataFrame, filled: np.ndarray) -> None:
         ax.plot(x, y, marker, color=colour, mfc=colour if solid else "white", ms=5.5, mew=1.1)
     if few:
         marks.legend(ax, variables)
-
-
-def _counts(column: pd.Series) -> pd.Series:
-    counts = column.value_counts().sort_index().rename(str)
-    counts = counts[counts > 0]
-    if len(counts) <= _MOST_BARS:
-        return counts
-    common = counts.nlargest(_MOST_BARS - 1)
-    rest = {f"({len(counts) - len(common):,} others)": counts.sum() - common.sum()}
-    return pd.concat([common, pd.Series(rest)])

@@ -14,10 +14,14 @@ GREENACRE = Reference(
 )
 _POOR = 0.2  # a point with less cos² than this on the map is badly shown
 _NAMED = 3  # points at each end of a dimension
-_DOUBTS = {  # by the code of a flag that names a dimension
+_DOUBTS = {  # by the code of a flag whose first words name its dimensions
     "rare_dimension": " It rests largely on rare categories.",
     "tied_dimensions": " Another sample could mix it with a neighbouring dimension.",
 }
+HOW_TO_NAME = (
+    "Name a dimension after the {} that *contribute* most to it, which need not be those that "
+    "lie farthest out. The positive side comes first here, though the sign is arbitrary."
+)
 MOST_MARKERS = 8  # categories that can mark the rows
 FORMATS: dict[str, Any] = {
     "Rows": 0,

@@ -4,6 +4,6 @@ Each function gives nothing if the table has no supplementary columns.
 """
 
 from manyvars.analyses._supplementary import clusters, dimensions
-from manyvars.analyses._supplementary.common import maps
+from manyvars.analyses._supplementary.colouring import maps
 
 __all__ = ["clusters", "dimensions", "maps"]

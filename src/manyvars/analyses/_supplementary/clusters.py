@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from manyvars import reading
-from manyvars.analyses._supplementary.common import MOST_TOLD, maps, opening
+from manyvars.analyses._supplementary.colouring import maps
+from manyvars.analyses._supplementary.wording import MOST_TOLD, opening
 from manyvars.analyses.wording import listing, names, number, p_value
 from manyvars.documents import Block, Data, Table, Text
 from manyvars.methods import supplementary
@@ -100,7 +101,7 @@ def _across(rows: pd.DataFrame, table: reading.Table) -> pd.DataFrame:
         rows["variable"].map(table.label).rename("Column"),
         rows["category"].rename("Category"),
     ]
-    values = rows.iloc[:, 3:].set_index(index)
+    values = rows.drop(columns=["variable", "category", "statistic"]).set_index(index)
     kept = values[[*values.columns[:-1][:MOST_CLUSTERS], "all"]]
     return kept.rename(columns=lambda name: name.replace("_", " ").capitalize())
 

@@ -1,6 +1,7 @@
 """The report of a correspondence analysis."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,13 +10,14 @@ from manyvars import plots, reading
 from manyvars.analyses._correspondence import (
     FORMATS,
     GREENACRE,
+    HOW_TO_NAME,
     doubts,
     poles,
     poorly_shown,
     titled,
 )
 from manyvars.analyses.ca.naming import Side, sides
-from manyvars.analyses.ca.supplementary import supplementary, supplementary_names
+from manyvars.analyses.ca.supplementary import active, supplementary, supplementary_names
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import count, listing, literal, names, number, p_value
 from manyvars.documents import Block, Bullets, Figure, Heading, Table, Text
@@ -23,12 +25,11 @@ from manyvars.documents.numbers import decimals
 from manyvars.errors import UserError
 from manyvars.methods import ca
 from manyvars.methods._correspondence import LEVEL
-from manyvars.methods.ca import TwoWay
+from manyvars.methods.ca.model import FAITHFUL, TwoWay
 from manyvars.plots.categories import correspondence_map
 
 _MOST_COLUMNS = 8  # that a table on a page can hold
 _CELLS = 10  # that are listed
-_FAITHFUL = 0.8  # a map with less of the inertia than this hides much
 _TINY_MASS = 0.001  # one that needs a second decimal as a percentage
 _RESIDUALS = "A residual is in standard errors; chance puts about one cell in twenty beyond ±2."
 _TESTS = (
@@ -45,7 +46,9 @@ def fit(table: reading.Table, settings: Settings) -> TwoWay:
             "counts. Distances suit mds or hclust.",
             code="not_counts",
         )
-    return ca.fit(table.x.drop(index=table.supplementary_rows), seed=settings["seed"])
+    x, totals = active(table)
+    model = ca.fit(x, seed=settings["seed"])
+    return replace(model, flags=[*totals, *model.flags])
 
 
 def association(model: TwoWay, table: reading.Table) -> Iterator[Block]:
@@ -53,7 +56,7 @@ def association(model: TwoWay, table: reading.Table) -> Iterator[Block]:
     rows, columns = sides(model, table)
     yield Heading("Are rows and columns associated?")
     yield Text(f"""
-        The table has {_size(model, table)}. {_test(model)} The total inertia, which measures the
+        The table has {_size(model, table)}. {_verdict(model)} The total inertia, which measures the
         strength of the association whatever the sample size, is
         {number(model.eigenvalues.sum())}. Cramér's *V*, its counterpart on a scale from 0 to 1, is
         {model.cramers_v:.2f}.
@@ -107,7 +110,7 @@ def how_many(model: TwoWay, table: reading.Table) -> Iterator[Block]:
             f"The first two of the {len(summary):,} dimensions hold {shown:.1%} of the inertia, "
             f"and the third, which the map omits, holds {summary['share'].iloc[2]:.1%}."
         )
-        if shown < _FAITHFUL:
+        if shown < FAITHFUL:
             verdict += (
                 f" With {1 - shown:.0%} left out, check what the map shows against the table."
             )
@@ -148,13 +151,10 @@ def meaning(model: TwoWay, table: reading.Table) -> Iterator[Block]:
     plane = model.rows.coordinates.columns[:2]
     is_exact = len(model.eigenvalues) <= len(plane)
     yield Heading("The map")
-    yield Text("""
-        Name a dimension after the points that *contribute* most to it, which need not be those that
-        lie farthest out. The positive side comes first here, though the sign is arbitrary.
-    """)
-    is_faithful = model.eigenvalues[plane].sum() >= _FAITHFUL * model.eigenvalues.sum()
-    read = plane if is_faithful else model.rows.coordinates.columns[:3]
-    yield Bullets(f"**{name}** contrasts {_contrast(model, both, name)}" for name in read)
+    yield Text(HOW_TO_NAME.format("points"))
+    yield Bullets(
+        f"**{name}** contrasts {_contrast(model, both, name)}" for name in model.interpreted
+    )
     cos2 = pd.concat([side.points.cos2 for side in both])
     yield Text(f"""
         Two rows that lie close together have similar profiles, and so do two columns. A row and a
@@ -218,7 +218,7 @@ def methods(model: TwoWay, table: reading.Table) -> Iterator[Block]:
 
 def results(model: TwoWay, table: reading.Table) -> Iterator[Block]:
     """The paragraph for a thesis's Results."""
-    plane = model.summary().iloc[: model.rows.coordinates.shape[1]].iloc[:2]
+    plane = model.summary().loc[model.interpreted[:2]]
     inertias = [f"{number(row.eigenvalue)} ({row.share:.1%})" for row in plane.itertuples()]
     subjects = ["The first", "The second"] if len(plane) > 1 else ["It"]
     read = [
@@ -227,7 +227,7 @@ def results(model: TwoWay, table: reading.Table) -> Iterator[Block]:
     ]
     held = "first two dimensions had inertias" if len(plane) > 1 else "one dimension had an inertia"
     yield Text(f"""
-        {_test(model)} The total inertia was {number(model.eigenvalues.sum())} (Cramér's *V* =
+        {_verdict(model)} The total inertia was {number(model.eigenvalues.sum())} (Cramér's *V* =
         {model.cramers_v:.2f}). The {held} of {listing(inertias)}. {" ".join(read)}
     """)
 
@@ -245,7 +245,7 @@ def _size(model: TwoWay, table: reading.Table) -> str:
     return f"{rows}, {columns} and a total of {model.n:,.0f}"
 
 
-def _test(model: TwoWay) -> str:
+def _verdict(model: TwoWay) -> str:
     if np.isnan(model.p_value):
         return "The table's values were not all whole numbers, so independence was not tested."
     found = "were associated" if model.p_value < LEVEL else "showed no clear association"

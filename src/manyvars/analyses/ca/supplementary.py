@@ -11,9 +11,11 @@ from manyvars.analyses._correspondence import MOST_MARKERS, titled
 from manyvars.analyses.ca.naming import sides
 from manyvars.analyses.wording import literal
 from manyvars.documents import Block, Data, Figure, Heading, Table, Text
+from manyvars.messages import Flag
 from manyvars.methods._shared.checks import require_levels
 from manyvars.methods._shared.columns import categories, is_number
 from manyvars.methods.ca import Points, TwoWay
+from manyvars.methods.ca.counts import IS_TOTAL, left_out, total_row
 from manyvars.plots.categories import correspondence_map, qualified
 
 _MOST_LEVELS = 200
@@ -22,6 +24,20 @@ _MOST_LEVELS = 200
 def supplementary_names(table: reading.Table) -> list[str]:
     """What the user named as supplementary."""
     return [*table.supplementary_rows, *map(table.label, table.supplementary.columns)]
+
+
+def active(table: reading.Table) -> tuple[pd.DataFrame, list[Flag]]:
+    """What is to shape the map, without a total that counts the supplementary lines too."""
+    x = table.x.drop(index=table.supplementary_rows)
+    if table.form != "counts" or not supplementary_names(table):
+        return x, []
+    whole = pd.concat([table.x, _count_columns(table.supplementary)], axis=1)
+    row, column = (
+        total_row(table.x).intersection(x.index),
+        total_row(whole.T).intersection(x.columns),
+    )
+    flags = [*left_out("row", row, IS_TOTAL), *left_out("column", column, IS_TOTAL)]
+    return x.drop(index=row, columns=column), flags
 
 
 def supplementary(model: TwoWay, table: reading.Table) -> Iterator[Block]:
@@ -37,18 +53,20 @@ def supplementary(model: TwoWay, table: reading.Table) -> Iterator[Block]:
         table = replace(table, x=table.x[inside], supplementary=table.supplementary[inside])
     extra = table.supplementary if model.from_cases else table.supplementary.loc[model.counts.index]
     numbers = [name for name, column in extra.items() if is_number(column)]
-    counts = [] if model.from_cases else [name for name in numbers if _is_count(extra[name])]
+    counts = extra[[]] if model.from_cases else _count_columns(extra)
     groups = extra.drop(columns=numbers)
     yield Heading("Supplementary points")
     yield Text("These took no part in making the map, so they can help to explain it.")
-    yield from _points(model, table, dict(_placed(model, table, extra[counts], groups)))
-    yield from _correlations(model, table, extra[[name for name in numbers if name not in counts]])
+    yield from _points(model, table, dict(_placed(model, table, counts, groups)))
+    yield from _correlations(model, table, extra[numbers].drop(columns=counts.columns))
     if groups.shape[1] and not model.from_cases and model.rows.coordinates.shape[1] > 1:
         yield from _marked(model, groups.iloc[:, 0].rename(table.label(groups.columns[0])))
 
 
-def _is_count(column: pd.Series) -> bool:
-    return bool(column.notna().all() and (column >= 0).all() and not (column % 1).any())
+def _count_columns(columns: pd.DataFrame) -> pd.DataFrame:
+    """Those that hold a whole number of zero or more in every row."""
+    numbers = columns.select_dtypes("number")
+    return numbers.loc[:, ((numbers >= 0) & (numbers % 1 == 0)).all()]
 
 
 def _placed(

@@ -8,6 +8,7 @@ from manyvars import plots, reading
 from manyvars.analyses._correspondence import (
     FORMATS,
     GREENACRE,
+    HOW_TO_NAME,
     MOST_MARKERS,
     doubts,
     poles,
@@ -37,6 +38,7 @@ def how_many(model: Correspondence, table: reading.Table) -> Iterator[Block]:
     """The eigenvalues, against what chance would give."""
     inertia, p = model.summary(), len(model.inputs)
     plane, above = inertia.iloc[:2].sum(), int((model.eigenvalues > model.chance_limit).sum())
+    chi_square, df, p_of_pairs = model.association
     third = ""
     if len(inertia) > len(_PLANE):
         third = f" The third, which the maps omit, holds {inertia['share'].iloc[2]:.1%}."
@@ -47,7 +49,7 @@ def how_many(model: Correspondence, table: reading.Table) -> Iterator[Block]:
         eigenvalues scattered about 1/{p} = {1 / p:.3f} and, with this many rows and categories,
         seldom above {model.chance_limit:.3f}. Here {above or "none"}
         {"exceed" if above > 1 else "exceeds"} that. The chi-square statistics of all pairs of
-        columns add up to {_association(model)}.
+        columns add up to χ²({df}) = {number(chi_square, 1)}, {p_value(p_of_pairs)}.
 
         The first two dimensions hold {plane["share"]:.1%} of the inertia (the variance).{third}
         Raw shares tend to understate what a map shows, so the table adds two corrections. For the
@@ -72,12 +74,10 @@ def how_many(model: Correspondence, table: reading.Table) -> Iterator[Block]:
 def meaning(model: Correspondence, table: reading.Table) -> Iterator[Block]:
     """The categories that make each dimension beyond chance, and the map of the first two."""
     yield Heading("What the dimensions mean")
-    yield Text("""
-        Name a dimension after the categories that *contribute* most to it, which need not be those
-        that lie farthest out. The positive side comes first here, though the sign is arbitrary.
-    """)
-    read = max(_PLANE, list(model.beyond_chance), key=len)
-    yield Bullets(f"**{name}** contrasts {_contrast(model, table, name)}" for name in read)
+    yield Text(HOW_TO_NAME.format("categories"))
+    yield Bullets(
+        f"**{name}** contrasts {_contrast(model, table, name)}" for name in model.interpreted
+    )
     yield Text(
         "On the map, categories that lie far out in the same direction tend to occur in the same "
         f"rows. {poorly_shown(model.cos2, 'categories')}"
@@ -203,11 +203,6 @@ def results(model: Correspondence, table: reading.Table) -> Iterator[Block]:
 def _map(model: Correspondence, table: reading.Table) -> pd.DataFrame:
     points = titled(model.coordinates, model.eigenvalues)
     return points.rename(index=table.label, level="variable")
-
-
-def _association(model: Correspondence) -> str:
-    statistic, df, p = model.association
-    return f"χ²({df}) = {number(statistic, 1)}, {p_value(p)}"
 
 
 def _contrast(model: Correspondence, table: reading.Table, name: str) -> str:

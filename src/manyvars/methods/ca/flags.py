@@ -1,6 +1,6 @@
 """What is fragile in a correspondence analysis."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -10,13 +10,14 @@ from manyvars.methods._correspondence import (
     LEVEL,
     RARE,
     RARE_PART,
+    TOTAL,
     curvature,
     excluding,
     horseshoe,
     ties,
 )
 from manyvars.methods._shared.wording import some
-from manyvars.methods.ca.model import TwoWay
+from manyvars.methods.ca.model import Points, TwoWay
 
 _SMALL_COUNT, _SMALL_SHARE = 5, 0.2  # Cochran's rule: at most a fifth of expected counts under 5
 _ARCH = 0.8  # the share of Dim2 that a parabola in Dim1 must explain
@@ -26,14 +27,18 @@ _PERFECT = 1 - 1e-7  # an eigenvalue above this is 1
 _MAKERS = 3  # the most points that are said to make a dimension
 
 
-def flags(model: TwoWay) -> list[Flag]:
-    """Flag amounts that are not counts, small counts, chance, blocks, outliers, arches and ties."""
-    found = [*_not_counts(model), *_small(model), *_chance(model), *_blocks(model)]
+def flags(model: TwoWay, totals: dict[str, pd.Index]) -> list[Flag]:
+    """Flag a total, non-counts, small counts, chance, blocks, ties and arches.
+
+    `totals` names the row and the column that were left out as totals.
+    """
+    found = [*_wider_total(model), *_not_counts(model), *_small(model)]
+    found += [*_chance(model), *_blocks(model)]
     if not np.isnan(model.p_value):
         # A correlation r has a standard error of about (1 − r²) / √n, and an eigenvalue is r².
         values = model.eigenvalues
-        found += ties(values, 2 * values**0.5 * (1 - values) / model.n**0.5)
-    return [*found, *_rare(model), *_arch(model)]
+        found += ties(values, 2 * values**0.5 * (1 - values) / model.n**0.5, len(model.interpreted))
+    return [*found, *_rare(model, totals), *_arch(model)]
 
 
 def small_expected(counts: np.ndarray) -> tuple[float, float]:
@@ -48,8 +53,29 @@ def is_sparse(smallest: float, share_small: float) -> bool:
     return smallest < 1 or share_small > _SMALL_SHARE
 
 
+def _sides(model: TwoWay) -> dict[str, Points]:
+    return {"row": model.rows, "column": model.columns}
+
+
+def _wider_total(model: TwoWay) -> Iterator[Flag]:
+    """Find a labelled total that also counts lines which were filtered out of the table."""
+    for side, points in _sides(model).items():
+        largest = points.masses.nlargest(1).index
+        if len(points.masses) < 3 or not TOTAL.search(str(largest[0])):
+            continue
+        counts = model.counts if side == "row" else model.counts.T
+        if (2 * counts.loc[largest[0]] >= counts.sum()).all():
+            yield Flag(
+                "total_category",
+                f"The {side} {some(largest)} holds, in every cell, at least as much as the others "
+                "together. If it is a total, cases are counted twice and the map is wrong: add ",
+                _without(model, side, largest),
+                ".",
+            )
+
+
 def _not_counts(model: TwoWay) -> Iterator[Flag]:
-    for side, points in {"row": model.rows, "column": model.columns}.items():
+    for side, points in _sides(model).items():
         totals = points.masses * model.n
         if np.allclose(totals, 100, _ROUNDED) or np.allclose(totals, 1, _ROUNDED):
             yield Flag(
@@ -103,16 +129,16 @@ def _blocks(model: TwoWay) -> Iterator[Flag]:
         )
 
 
-def _rare(model: TwoWay) -> Iterator[Flag]:
+def _rare(model: TwoWay, totals: dict[str, pd.Index]) -> Iterator[Flag]:
     """Find a dimension that is made by a few points which together hold few of the cases."""
-    for side, points in {"row": model.rows, "column": model.columns}.items():
-        for dimension, parts in points.contributions.iloc[:, :2].items():
+    for side, points in _sides(model).items():
+        for dimension, parts in points.contributions[model.interpreted].items():
             top = parts.nlargest(_MAKERS)
             makers = top.index[: (top.cumsum() <= RARE_PART).sum() + 1]
             mass = points.masses[makers].sum()
             if parts[makers].sum() > RARE_PART and mass < RARE:
                 several = len(makers) > 1
-                cure = _without(model, side, makers)
+                cure = _without(model, side, makers, totals[side])
                 advice = f" See whether the map holds without {'them' if several else 'it'}, using "
                 yield Flag(
                     "rare_dimension",
@@ -122,13 +148,17 @@ def _rare(model: TwoWay) -> Iterator[Flag]:
                 )
 
 
-def _without(model: TwoWay, side: str, names: pd.Index) -> Setting:
-    """The setting that keeps these rows or columns from shaping the map."""
+def _without(model: TwoWay, side: str, names: pd.Index, total: Iterable = ()) -> Setting:
+    """The setting that keeps these rows or columns from shaping the map.
+
+    A filter takes out their `total` too, since it would no longer be the sum of the rest.
+    """
     if model.from_cases:
-        return excluding(names.name, names.tolist())
+        return excluding(names.name, [*names, *total])
     # A name on both sides of a table would be taken for the column's.
-    is_ambiguous = side == "row" and names.astype(str).isin(model.counts.columns.astype(str)).any()
-    return Setting("drop_rows" if is_ambiguous else "supplementary", names.tolist())
+    if side == "row" and names.astype(str).isin(model.counts.columns.astype(str)).any():
+        return Setting("drop_rows", [*names, *total])
+    return Setting("supplementary", names.tolist())
 
 
 def _arch(model: TwoWay) -> Iterator[Flag]:

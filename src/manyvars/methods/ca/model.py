@@ -14,6 +14,8 @@ from manyvars.methods._shared.checks import require_numbers
 from manyvars.methods._shared.tables import of_eigenvalues, of_statistics
 from manyvars.methods.model import Transformer
 
+FAITHFUL = 0.8  # a map with less of the inertia than this hides much
+
 
 @dataclass(frozen=True)
 class Points:
@@ -120,6 +122,12 @@ class TwoWay(Transformer):
     def cramers_v(self) -> float:
         """The strength of the association, from 0 to 1."""
         return float(np.sqrt(self.eigenvalues.mean()))
+
+    @property
+    def interpreted(self) -> pd.Index:
+        """The dimensions to read: two, or three if the map holds under 80% of the inertia."""
+        is_faithful = self.eigenvalues.iloc[:2].sum() >= FAITHFUL * self.eigenvalues.sum()
+        return self.rows.coordinates.columns[: 2 if is_faithful else 3]
 
     @property
     def expected(self) -> pd.DataFrame:

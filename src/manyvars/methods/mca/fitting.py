@@ -152,7 +152,7 @@ def _indicators(
 def _burt(codes: list[np.ndarray], starts: np.ndarray) -> np.ndarray:
     """Cross-tabulate every column with every other. This is Z'Z, without forming all of Z."""
     sizes, n = np.diff(starts), len(codes[0])
-    exact = np.promote_types(np.float32, np.min_scalar_type(n))  # the least that can count to n
+    exact = np.promote_types(np.float32, np.min_scalar_type(n))  # the smallest float that holds n
     if sizes.mean() <= _FEW:
         parts = (_indicators(codes, starts, rows) for rows in blocks(n))
         return reduce(iadd, ((z @ z.T).astype(exact, copy=False) for z in parts))

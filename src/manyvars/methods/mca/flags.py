@@ -32,12 +32,12 @@ def flags(model: Correspondence, burt: np.ndarray) -> list[Flag]:
     rare = counts[counts < RARE * n].sort_values(kind="stable")
     return [
         *_totals(counts[2 * counts == n], sizes),
-        *_rare(rare, model.contributions.iloc[:, :2]),
+        *_rare(rare, model.contributions[model.interpreted]),
         *_few_rows(len(counts), n),
         *_nested(burt, sizes),
         *_dominant(sizes),
         *_chance(model.association[2]),
-        *ties(model.eigenvalues, np.sqrt(2 / n) * model.eigenvalues),
+        *ties(model.eigenvalues, np.sqrt(2 / n) * model.eigenvalues, len(model.interpreted)),
         *_arch(model),
     ]
 

@@ -116,6 +116,11 @@ class Correspondence(Categories, Transformer):
         kept = self.coordinates.columns
         return kept[self.eigenvalues[kept] > self.chance_limit]
 
+    @property
+    def interpreted(self) -> pd.Index:
+        """The dimensions to read: the map's two, and any others that are `beyond_chance`."""
+        return self.coordinates.columns[: max(2, len(self.beyond_chance))]
+
     @cached_property
     def contributions(self) -> pd.DataFrame:
         """Each category's part in each dimension's inertia, as a percentage."""

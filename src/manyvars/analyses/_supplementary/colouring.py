@@ -1,21 +1,18 @@
-"""Maps in the colours of the supplementary columns, and the words that open their section."""
+"""Maps in the colours of the supplementary columns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
 
 from manyvars import reading
-from manyvars.analyses.wording import listing, literal, names
-from manyvars.documents import Block, Figure, Heading, Note, Text
-from manyvars.messages import Flag
+from manyvars.analyses.wording import literal
+from manyvars.documents import Block, Figure
 from manyvars.methods._shared.columns import is_number
-from manyvars.methods._shared.wording import some
 from manyvars.plots import maps as plots
 
-MOST_MAPS = 6
-MOST_COLOURS = 16
-MOST_TOLD = 8  # columns in a sentence
+_MOST_MAPS = 6
+_MOST_COLOURS = 16
 
 
 def maps(
@@ -27,7 +24,7 @@ def maps(
     """
     shown = table.supplementary if rows is None else table.supplementary.iloc[rows]
     columns = [(name, column) for name, column in shown.items() if column.nunique() > 1]
-    for number, (name, column) in enumerate(columns[:MOST_MAPS] if points.shape[1] > 1 else [], 1):
+    for number, (name, column) in enumerate(columns[:_MOST_MAPS] if points.shape[1] > 1 else [], 1):
         label, unknown = table.label(name), column.isna().any()
         if is_number(column):
             draw = partial(plots.shaded, points, column.rename(label), equal=equal)
@@ -44,32 +41,10 @@ def maps(
         )
 
 
-def opening(table: reading.Table, described: Iterable[object], result: str) -> Iterator[Block]:
-    """Head the section, and account for missing values and for columns that cannot be described."""
-    columns, described = table.supplementary, set(described)
-    if idle := [name for name in columns if name not in described]:
-        text = (
-            f"Supplementary columns that do not vary in these rows describe nothing: {some(idle)}."
-        )
-        yield Note(Flag("supplementary_constant", text, columns=idle))
-    if not described:
-        return
-    gaps = columns.drop(columns=idle).isna().sum()
-    lacking = listing(f"{n:,} in {literal(table.label(name))}" for name, n in gaps.items() if n)
-    yield Heading("Supplementary columns")
-    yield Text(
-        f"The {result} were found without {names(map(table.label, gaps.index))}, which can "
-        "therefore help to interpret them.",
-        f" Rows with no value ({lacking}) are left out of that column's description alone."
-        if gaps.any()
-        else "",
-    )
-
-
 def _groups(column: pd.Series) -> pd.Series:
     """The categories to colour: the commonest, the rest as one, and the missing as another."""
     groups = column.astype("category").cat.remove_unused_categories().cat.rename_categories(str)
-    rare = groups.value_counts().index[MOST_COLOURS - 1 :]
+    rare = groups.value_counts().index[_MOST_COLOURS - 1 :]
     for name, rows in (
         ("(others)", groups.isin(rare) & (len(rare) > 1)),
         ("(missing)", column.isna()),
