@@ -102,7 +102,6 @@ def test_the_totals_of_a_table_in_long_form_count_no_case_twice():
     options = {"counts": "Freq", "supplementary": "again"}
     report = manyvars.analyse("ca", cells.assign(again=cells["hair"]), **options)
     assert_close(report.tables["supplementary"][PLANE], report.model.columns.coordinates[PLANE])
-    assert "total_category" in [flag.code for flag in manyvars.analyse("mca", cells).flags]
 
 
 def with_totals(name):
@@ -123,8 +122,8 @@ def test_a_total_that_counts_a_supplementary_line_is_still_left_out(total, line)
         pd.testing.assert_frame_equal(summed[name], clean[name])
 
 
-def test_a_total_that_a_filter_has_left_too_large_is_flagged():
+@pytest.mark.parametrize("method", ["ca", "mca"])
+def test_a_total_that_a_filter_has_left_too_large_is_flagged(method):
     cells = with_totals("Total").stack().rename("Freq").reset_index()
-    report = manyvars.analyse("ca", cells, counts="Freq", where="eyes != 'blue'")
-    [flag] = [flag for flag in report.flags if flag.code == "total_category"]
-    assert "`eyes` not in ['Total']" in flag
+    report = manyvars.analyse(method, cells, counts="Freq", where="eyes != 'blue'")
+    assert any("`eyes` not in ['Total']" in f for f in report.flags if f.code == "total_category")

@@ -253,7 +253,7 @@ def test_no_answer_is_lost_in_silence(course, tmp_path):
     assert grades(marks).loc["b12", "remarks"] == "no cell; two answers"
 
 
-@pytest.mark.parametrize("name", ["upload-007.ipynb", "A\u030asa Berg_55_file/plants.ipynb"])
+@pytest.mark.parametrize("name", ["upload-007.ipynb", "A\u030asa Berg_55_file/d4.ipynb"])
 def test_a_paper_under_anothers_name_counts_for_its_owner_unless_she_has_one(
     course, tmp_path, name
 ):

@@ -96,6 +96,7 @@ def test_a_total_under_any_name_is_left_out_unless_chance_could_have_made_it():
     assert ca.fit(table).n == CAITHNESS.sum(axis=None)
     rounded = table.rename({"Yhteensä": "All eyes"}) + np.eye(5, dtype=int)[::-1]
     assert "All eyes" not in ca.fit(rounded).counts.index
+    assert len(ca.fit(rounded.rename({"All eyes": "All of the time"})).counts) == 5
     assert len(ca.fit(pd.DataFrame([[1, 4], [5, 2], [6, 6]])).counts) == 3
 
 

@@ -44,7 +44,8 @@ def collect(
     for upload in uploads.find(place):
         codes = [code for code, _ in Counter(re.findall(CODE, upload.text)).most_common()]
         papers = [owners[code] for code in codes if code in owners]
-        named = _named(upload.name, course)
+        by_id, by_name = _named(upload.name, course)
+        named = by_id or by_name
         id = papers[0] if papers else named[0] if len(named) == 1 else ""
         submission = answers.read(upload)
         if submission is None:
@@ -58,13 +59,14 @@ def collect(
         else:
             submission.settle(keys[id])
             found[id].append(submission)
-            if named and id not in named:  # perhaps by chance, as in upload-012.ipynb
+            # A file's name may point to another student by chance, as upload-012.ipynb does.
+            if rivals := {one for group in (by_id, by_name) if id not in group for one in group}:
                 doubtful.add(upload.name)
                 detail = (
                     f"It is the paper of {course.label(id)}, and is taken as hers, but the file's "
-                    f"name points to {listing(map(course.label, named))}."
+                    f"name points to {listing(map(course.label, sorted(rivals)))}."
                 )
-                problems += [Problem("mixed up", one, upload.name, detail) for one in (id, *named)]
+                problems += [Problem("mixed up", one, upload.name, detail) for one in (id, *rivals)]
             if others := listing(map(course.label, papers[1:]), empty=""):
                 detail = f"It also has cells from the paper of {others}."
                 problems.append(Problem("mixed up", id, upload.name, detail))
@@ -107,8 +109,8 @@ def _faults(id: str, chosen: Submission, others: list[Submission]) -> Iterator[P
             yield Problem(kind, id, chosen.file, f"{questions(numbers).capitalize()}. {cause}")
 
 
-def _named(file: str, course: Course) -> list[str]:
-    """The students whose id stands whole in a file's path, or else those whose full name does."""
+def _named(file: str, course: Course) -> tuple[list[str], list[str]]:
+    """The students whose id stands whole in a file's path, and those whose full name does."""
     path = _NOT_AN_ID.sub(" ", file.casefold())
     by_id = [
         id
@@ -118,7 +120,7 @@ def _named(file: str, course: Course) -> list[str]:
     ]
     words = _words(path)
     names = ((id, _words(name)) for id, name in course.names.items())
-    return by_id or [id for id, name in names if len(name) > 1 and name <= words]
+    return by_id, [id for id, name in names if len(name) > 1 and name <= words]
 
 
 def _words(text: str) -> set[str]:

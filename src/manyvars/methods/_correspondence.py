@@ -17,7 +17,8 @@ ZERO = 1e-10  # eigenvalues lie between 0 and 1, and one below this is rounding 
 RARE = 0.05  # as a share of the cases
 RARE_PART = 50  # per cent of a dimension's inertia, beyond which rare categories have made it
 LEVEL = 0.05  # of the tests of independence
-TOTAL = re.compile(r"\b(totals?|sum)\b|^\W*all\b", re.IGNORECASE)  # a label that may name one
+# A label that may name a total, as "All causes" does and "All of the time" does not.
+TOTAL = re.compile(r"\b(totals?|sum)\b|^\W*all\b(?! (of|the) )", re.IGNORECASE)
 _MOST_NUMBERS = 12  # whole numbers with no more values than this are taken as categories
 _TIE = 0.02  # eigenvalues closer than this share of the larger are as good as equal at any n
 

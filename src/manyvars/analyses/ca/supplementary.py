@@ -13,7 +13,7 @@ from manyvars.analyses.wording import literal
 from manyvars.documents import Block, Data, Figure, Heading, Table, Text
 from manyvars.messages import Flag
 from manyvars.methods._shared.checks import require_levels
-from manyvars.methods._shared.columns import categories, is_number
+from manyvars.methods._shared.columns import categories, correlations, is_number
 from manyvars.methods.ca import Points, TwoWay
 from manyvars.methods.ca.counts import IS_TOTAL, left_out, total_row
 from manyvars.plots.categories import correspondence_map, qualified
@@ -138,8 +138,9 @@ def _correlations(model: TwoWay, table: reading.Table, numbers: pd.DataFrame) ->
     for name, column in numbers.items():
         if column.nunique() > 1:
             known = column.notna().to_numpy()
-            c = np.cov(np.c_[column, scores][known].T, aweights=weights[known])
-            found.loc[name] = c[0, 1:] / np.sqrt(c[0, 0] * np.diag(c)[1:])
+            covariances = np.cov(np.c_[column, scores][known].T, aweights=weights[known])
+            with np.errstate(invalid="ignore"):  # the rows that have a value may share one place
+                found.loc[name] = correlations(covariances)[0, 1:]
     yield Table(
         found.iloc[:, :2].rename(table.label).rename_axis("Column"),
         "Correlations with "

@@ -31,7 +31,7 @@ def flags(model: Correspondence, burt: np.ndarray) -> list[Flag]:
     counts, sizes, n = model.counts, model.sizes, len(model.individuals)
     rare = counts[counts < RARE * n].sort_values(kind="stable")
     return [
-        *_totals(counts[2 * counts == n], sizes),
+        *_totals(counts[2 * counts >= n], sizes),
         *_rare(rare, model.contributions[model.interpreted]),
         *_few_rows(len(counts), n),
         *_nested(burt, sizes),
@@ -42,14 +42,14 @@ def flags(model: Correspondence, burt: np.ndarray) -> list[Flag]:
     ]
 
 
-def _totals(halves: pd.Series, sizes: pd.Series) -> Iterator[Flag]:
-    """Among the categories with just half the cases, find the margins of a published table."""
-    for name, level in halves.index:
+def _totals(majorities: pd.Series, sizes: pd.Series) -> Iterator[Flag]:
+    """Among the categories with half the cases or more, find the margins of a published table."""
+    for name, level in majorities.index:
         if TOTAL.search(level) and sizes[name] > 2:
             yield Flag(
                 "total_category",
-                f"'{level}' of '{name}' has as many cases as the other categories together. If it "
-                "is their total, each case is counted twice and the map is wrong: add ",
+                f"'{level}' of '{name}' has at least as many cases as the other categories "
+                "together. If it is a total, cases are counted twice and the map is wrong: add ",
                 excluding(name, [level]),
                 ".",
                 columns=[name],
