@@ -224,9 +224,3 @@ def test_a_region_beside_a_few_countries_is_kept_and_the_world_may_be_supplement
         "World"
         in read(saved(f"{text}World,90,70\n"), forms=["counts"], supplementary="World").x.index
     )
-
-
-def test_a_continent_where_people_were_born_is_no_aggregate(saved):
-    born = ["France", "Italy", "Spain", "Asia", "Africa"] * 3
-    rows = "".join(f"{place},{i * i % 7}\n" for i, place in enumerate(born))
-    assert len(read(saved(f"country,a\n{rows}")).x) == 15

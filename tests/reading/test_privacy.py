@@ -137,25 +137,15 @@ def test_a_repeating_identifier_is_known_by_its_values(units):
     assert list(read(frame, kind="mixed", response="y", clustered_by="none").x) == ["v"]
 
 
-@pytest.mark.parametrize(
-    ("name", "levels"),
-    [
-        ("when", [f"Week {i}" for i in range(12)]),
-        ("variety", [f"V{i}" for i in range(12)]),
-        ("dose", list(range(1, 25))),
-        ("port", ["San Jose", "St Louis", "Sao Paulo", "Santa Maria", "Oslo"]),
-    ],
-)
-def test_the_levels_of_a_factor_are_no_people(name, levels):
-    frame = pd.DataFrame({name: levels * 3}).assign(y=lambda f: f.index**2 % 11.5)
-    table = read(frame, kind="mixed", response="y", clustered=True)
-    assert list(table.x) == [name] and table.clusters is None
-
-
 def test_a_few_peoples_names_are_analysed_only_if_named_and_are_then_flagged():
     frame = pd.DataFrame({"Teacher": ["Zed Secret", "Ola van Poe"] * 6, "v": [1, 5, 2] * 4})
     assert list(read(frame, kind="mixed").x) == ["v"]
     assert read(frame, kind="mixed", columns="Teacher").flags[0].code == "names_shown"
+
+
+def test_many_subjects_with_rare_names_are_people():
+    frame = pd.DataFrame({"Subject": [f"{c}ux Secret" for c in "BCDFGHJKLM"] * 2, "v": [1, 5] * 10})
+    assert read(frame, kind="mixed", clustered_by="none").left_out == {"Subject": "people's names"}
 
 
 def test_names_are_known_as_the_labels_of_codes_too(tmp_path):

@@ -11,6 +11,7 @@ from manyvars.messages import Setting
 from manyvars.reading import (
     categories,
     choice,
+    clusters,
     codes,
     ordinal,
     remarks,
@@ -36,8 +37,8 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table:
     ends = _filter(draft, asked, options)
     sampling.require_counts(draft)
     weights = sampling.find_weights(draft, asked, options.weighted)
-    clusters = sampling.find_clusters(draft, asked, options.clustered)
-    taken = {draft.id, draft.counts, draft.weight, weights, clusters}
+    units = clusters.find(draft, asked, options.clustered)
+    taken = {draft.id, draft.counts, draft.weight, weights, units}
     names, left_out = choice.choose(draft, asked, taken, options.impute)
     if options.impute:
         empty = np.all([draft.columns[name].missing for name in names], axis=0)
@@ -89,9 +90,9 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table:
     sampled = {}
     if weights:
         sampled["weights"] = pd.Series(draft.columns[weights].values[complete], index, name=weights)
-    if clusters:
-        numbered = sampling.clusters(draft.columns[clusters].take(complete))
-        sampled["clusters"] = pd.Series(numbered, index, name=clusters)
+    if units:
+        numbered = clusters.numbered(draft.columns[units].take(complete))
+        sampled["clusters"] = pd.Series(numbered, index, name=units)
     return Table(
         x=x,
         y=y,
@@ -138,9 +139,8 @@ def _filter(draft: Draft, asked: Request, options: Options) -> dict[str, scales.
         redcap.join_forms(draft, asked.needed)
     on_scales = asked.where and any(name in asked.scales for name in asked.where.columns)
     if asked.where and not on_scales:
-        rows.keep_where(
-            draft, asked.where, ordinal.for_comparing(draft, asked, asked.where.columns)
-        )
+        scored = ordinal.for_comparing(draft, asked, asked.where.columns)
+        rows.keep_where(draft, asked.where, scored)
     rows.set_aside(draft)
     ordinal.score(draft, asked)
     ends = scales.find_ends(draft, asked)
@@ -251,14 +251,9 @@ def _flag_summaries(draft: Draft, amounts: list[Column], kept: np.ndarray, index
     """Flag rows whose numbers sum up others, though no label says so."""
     if not amounts or draft.counts:
         return
-    complete = [
-        column
-        for column in amounts[: totals.MOST_COLUMNS]
-        if not (column.gaps and column.missing[kept].any())
-    ]
-    for i, what in totals.unlabelled(
-        as_matrix(complete, slice(None) if kept.all() else kept, len(index))
-    ).items():
+    complete = [c for c in amounts[: totals.MOST_COLUMNS] if not (c.gaps and c.missing[kept].any())]
+    numbers = as_matrix(complete, slice(None) if kept.all() else kept, len(index))
+    for i, what in totals.unlabelled(numbers).items():
         row = draft.rows[kept][i]
         draft.flags.append(totals.flag(row, index[i], f"equals the {what} of other rows"))
 

@@ -100,22 +100,22 @@ def _with_complete_rows(
             raise UserError(
                 f"{few} row is complete. {cure}", Setting("columns"), ".", code="no_rows"
             )
-        level = next((column.name for column in used if _is_level(column, complete)), None)
-        if level is None:
+        name = next((column.name for column in used if _is_constant(column, complete)), None)
+        if name is None:
             break
-        if level in named:
+        if name in named:
             raise UserError(
-                f"Column '{level}' is constant in the complete rows. {cure}",
+                f"Column '{name}' is constant in the complete rows. {cure}",
                 Setting("columns"),
                 ".",
                 code="unsuitable",
-                columns=[level],
+                columns=[name],
             )
-        left_out[level] = "constant in the complete rows"
-        used = [column for column in used if column.name != level]
+        left_out[name] = "constant in the complete rows"
+        used = [column for column in used if column.name != name]
     return used
 
 
-def _is_level(column: Column, complete: np.ndarray) -> bool:
+def _is_constant(column: Column, complete: np.ndarray) -> bool:
     values = (column.values if column.is_numeric else column.values.codes)[complete]
     return bool(values[0] == values[-1] and (values == values[0]).all())

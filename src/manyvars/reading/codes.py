@@ -12,17 +12,19 @@ CODES = frozenset([*HIGH, -1, -2, -7, -8, -9, *(-code for code in HIGH)])
 _ALL = np.array(sorted(CODES), float)
 SUREST = [1, 9, 99, 999, 9999]  # other high codes must lie a whole range beyond the rest
 FEWEST_COUNTS = 4  # columns that start at 0 and pass a code
+RARE = 2  # rows, as a count's highest value has
 GAP = 0.2  # of the other values' range, by which a code lies beyond them
 AMONG_CATEGORIES = {as_text(code) for code in CODES if abs(code) > 90}
 
 
 def find(columns: list[Column], categorical: set[str]) -> dict[str, list[str]]:
-    """Each column's likely codes. Among many counts, one that others pass is just a count."""
+    """Each column's likely codes. Among many counts, a rare one that others pass is a count."""
     found = {column.name: _likely(column, column.name in categorical) for column in columns}
     counts = [c for c in columns if c.is_whole and c.ends[0] == 0 and not c.answers]
     highest = np.array([c.ends[1] for c in counts if c.ends[1] not in CODES])
     for column in (column for column in counts if found[column.name]):
-        if (highest > column.ends[1]).sum() >= max(FEWEST_COUNTS, len(counts) / 10):
+        passed = (highest > column.ends[1]).sum() >= max(FEWEST_COUNTS, len(counts) / 10)
+        if passed and column.tally.iloc[-1] <= RARE:
             found[column.name] = [code for code in found[column.name] if code == "0"]
     return found
 

@@ -48,12 +48,10 @@ def refuse_options(options: Options, form: str) -> None:
         value = getattr(options, name)
         if (isinstance(value, pd.DataFrame) or value) and str(value) != "none":
             what = "a table of counts" if form == "counts" else f"a matrix of {form}"
-            why = (
-                " does not apply to that."
-                if name == "sample_size"
-                else " needs a row for each case."
+            why = "does not apply to that" if name == "sample_size" else "needs a row for each case"
+            raise UserError(
+                f"The data are {what}, but ", Setting(name), f" {why}.", code="wrong_form"
             )
-            raise UserError(f"The data are {what}, but ", Setting(name), why, code="wrong_form")
 
 
 def table(x: pd.DataFrame, form: str, rows_read: int, draft: Draft, **more: Any) -> Table:

@@ -37,7 +37,7 @@ def plan(sources: list[Source], header: Header, id: str | None) -> list[Join]:
         own = loading.header(source)
         named = own.match(id) if id else None
         key = named or own.names[0]
-        keyed = bool(named) or key.lower() in KEYS or source.roles.get(0) in (INDEX, NAMELESS)
+        keyed = bool(named) or _labels_rows(key, source)
         others = [name for name in own.names if name != key or not keyed]
         new = names.distinct(taken + others)[len(taken) :]
         taken += new
@@ -76,6 +76,11 @@ def join(draft: Draft, plan: Join, asked: Request, options: Options) -> None:
 def look_up(ids: pd.Categorical, keys: pd.Index, column: Column) -> Column:
     """A joined column's values for new rows, by their ids."""
     return _taken(column, _positions(*_without_zeros(pd.Index(ids, dtype="str"), keys)))
+
+
+def _labels_rows(key: str, source: Source) -> bool:
+    """Whether a file's key may hold row numbers: a report's first column, or unnamed labels."""
+    return key.lower() in KEYS or source.roles.get(0) in (INDEX, NAMELESS)
 
 
 def _taken(column: Column, place: np.ndarray) -> Column:
@@ -123,8 +128,7 @@ def _places(draft: Draft, other: Draft, plan: Join, guess: bool) -> tuple[np.nda
                 Setting("id"),
             )
         return draft.rows - 1, "the order of the rows"
-    numbered = plan.key.lower() in KEYS or plan.source.roles.get(0) in (INDEX, NAMELESS)
-    if not numbered or not keys.dropna().isin(numbers).all():
+    if not _labels_rows(plan.key, plan.source) or not keys.dropna().isin(numbers).all():
         _refuse(
             f"'{plan.key}' in '{file}' holds neither the ids of the data nor their row numbers. "
             "Name the column of the data that it matches, with ",

@@ -61,9 +61,8 @@ def load(
         earlier = sum(part.rows for part in parts)
         positions = {name: own.position[own.find(name)] for name in wanted}
         check = limits.on_size(options.max_rows, len(wanted), earlier - source.skip)
-        parts.append(
-            part := _load(source, positions, id, codes, options.decimal, check, keep_totals)
-        )
+        part = _load(source, positions, id, codes, options.decimal, check, keep_totals)
+        parts.append(part)
         files.append(File(source.name, source.format, part.rows, source.notes))
         flags += source.flags
         for row in part.doubtful[:MOST_FLAGGED]:
@@ -119,11 +118,9 @@ def _load(
             decimal="," if i in commas else ".",
             style=(numerals.COMMAS,) if i in commas else (),
             declared=source.declared.get(i),
-            described=tuple(c for row in described for c in row[i : i + 1]) if described else (),
+            described=tuple(c for row in described for c in row[i : i + 1]),
         )
-        columns[name] = values.parse(
-            column, [c for n, c in codes if n in (name, None)] if codes else [], decimal
-        )
+        columns[name] = values.parse(column, [c for n, c in codes if n in (name, None)], decimal)
     summarise(columns.values())
     pa.default_memory_pool().release_unused()
     if not given:
@@ -138,7 +135,8 @@ def _load(
         ids = None if ids is None else ids[kept]
         asides = {reason: marked[kept] for reason, marked in asides.items()}
         rows, doubtful = len(kept), np.searchsorted(kept, doubtful).tolist()
-    marked, regions = aggregates.find(columns.values())
+    exported = aggregates.REASON in asides  # by a data bank, whose layout leaves no doubt
+    marked, regions = aggregates.find(columns.values(), [] if exported else source.flags)
     doubtful = sorted({*doubtful, *regions})
     if marked.any():
         asides[aggregates.REASON] = asides.get(aggregates.REASON, False) | marked

@@ -12,18 +12,25 @@ SERIALS = _set(
     "case code index key no nr nro num number obs record row rownames rows seqn serial unnamed"
 )
 PEOPLE = _set(
-    "alumno animal bird chick child cow customer dog elev employee individual kid leerling mouse "
-    "naam name namn navn nimi nom nombre nome oppilas paciente participant participante patient "
-    "person pig plant ppt proband pt pupil rat respondent schüler student subj subject sujet "
-    "sujeto surname teilnehmer tree user volunteer worker élève"
+    "alumno child consumer customer elev employee individual kid leerling naam name namn navn nimi "
+    "nom nombre nome oppilas paciente participant participante patient person ppt proband pt pupil "
+    "respondent schüler student subj sujet sujeto surname teilnehmer user volunteer worker élève"
 )
+ORGANISMS = _set("animal bird chick cow dog mouse pig plant rat tree")
+INDIVIDUALS = PEOPLE | ORGANISMS | {"subject"}
 GROUPS = _set(
     "batch center centre classroom clinic cluster company couple family firm herd hospital "
     "household interviewer litter nest plot psu school site teacher team therapist village"
 )
-UNITS = PEOPLE | GROUPS
+UNITS = INDIVIDUALS | GROUPS
 # Two capitalised words under one of these are a person's name.
 NAMED = PEOPLE | _set("doctor interviewer nurse observer rater teacher therapist")
+# These are often called after people: the Lewis rat, the Granny Smith, Johnson County.
+NAMESAKES = ORGANISMS | _set(
+    "area brand breed city clinic company country county cultivar district firm hospital island "
+    "lake location make method model park product region river school site species state station "
+    "strain street taxon test town treatment university variety village"
+)
 THINGS = _set("account form order questionnaire sample specimen ticket tube")
 CODES = _set("barcode code fips fipsno isbn")
 PHONES = _set(
@@ -39,16 +46,24 @@ STEPS = _set(
     "temperature time trial week year"
 )
 STEPS |= {f"{word}s" for word in STEPS}
+# The occasions on which a person is measured again.
+OCCASIONS = _set(
+    "day days jour month months occasion period semaine semana session tag time trial visit "
+    "wave week weeks wk woche year years zeit"
+)
 # These may be numbered like people, but their effects are what a study is about.
-FACTORS = STEPS | _set(
-    "category col column condition education experience gen genotype grade group idx index item "
-    "model period question region rep replicate row run session size species stage strain t "
-    "treatment trt type variety visit wave x y"
+FACTORS = (STEPS | OCCASIONS) | _set(
+    "arm behandlung category col column compound condition cultivar diagnosis diet dosis drug "
+    "education experience fertiliser fertilizer gen genotype grade group hybrid icd idx index item "
+    "line method model position product quarter question rate region rep replicate row run size "
+    "sorte species stage stimulus strain t temp traitement tratamiento treat treatment trt type "
+    "var variety x y"
 )
 DURATION = re.compile(r"\bduration\b|\btime (taken|spent|elapsed|to complete)|completion time")
 TELLING = IDS | SERIALS | UNITS | CODES | {"duration", "time"}
 
 _WORD = re.compile(r"[^\W\d_]+")
+_NUMBERED = re.compile(r"(.{5,}(?=nr)|.+(?=nummer|numero))(nr|nummer|numero)")  # as in "pupilnr"
 _HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
@@ -61,10 +76,12 @@ def names_id(name: list[str]) -> bool:
     """Whether these words say "identifier": "Pupil ID" and "id_school" do, "ID score" does not."""
     if not name:
         return False
-    fused = name[-1].endswith("id") and name[-1][:-2] in UNITS | SERIALS | {"hh", "class"}
-    fused |= len(name[-1]) > len("nummer") and name[-1].endswith(("nr", "nummer", "numero"))
-    fused |= name[-1].endswith("no") and name[-1][:-2] in UNITS
-    return name[-1] in IDS or fused or (name[0] in IDS and set(name[1:]) <= UNITS | SERIALS)
+    last = name[-1]
+    fused = last.endswith("id") and last[:-2] in UNITS | SERIALS | {"hh", "class"}
+    fused |= last.endswith("no") and last[:-2] in UNITS
+    if numbered := _NUMBERED.fullmatch(last):
+        fused |= numbered[1] not in FACTORS
+    return last in IDS or fused or (name[0] in IDS and set(name[1:]) <= UNITS | SERIALS)
 
 
 def names_units(name: list[str]) -> bool:

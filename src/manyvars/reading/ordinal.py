@@ -39,9 +39,10 @@ ANCHORS = [re.compile(rf"{_NUMBER} ?{_WORDS}"), re.compile(rf"{_WORDS} ?{_NUMBER
 
 def score(draft: Draft, asked: Request) -> None:
     """Score the ordered answers, or only put them in order where categories are wanted."""
-    in_play = {*asked.needed}
-    columns = [c for c in draft.columns.values() if c.name in in_play and not c.is_numeric]
-    given = _given([c for c in draft.columns.values() if c.name in in_play], asked.orders)
+    needed = set(asked.needed)
+    columns = [column for column in draft.columns.values() if column.name in needed]
+    given = _given(columns, asked.orders)
+    columns = [column for column in columns if not column.is_numeric]
     rest = [c for c in columns if c.name not in given and 1 < len(c.tally) <= MOST_ANSWERS]
     declared = {c.name: _in_order(c.answers) for c in columns if c.ordinal and c.name not in given}
     numbered = {c.name: s for c in rest if c.name not in declared and (s := _numbered(c))}
@@ -167,9 +168,7 @@ def _numbered(column: Column) -> Scores | None:
             return None
         scores[word] = number = float(found["n"])
         anchors += [number] * (found.re in ANCHORS)
-        if found["words"] and labels.setdefault(number, plain(found["words"])) != plain(
-            found["words"]
-        ):
+        if (label := plain(found["words"])) and labels.setdefault(number, label) != label:
             return None
     numbers = [number for number in scores.values() if number == number]
     if not labels or len(set(labels.values())) < len(labels):

@@ -4,13 +4,23 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from manyvars.reading import nouns
+from manyvars.reading.column import Column
+from manyvars.reading.spelling import as_text
+
 ADDRESS = re.compile(r"(\S+ ){0,4}\S+@[\w-]+\.[a-z]")  # of e-mail, but not within a question
 TITLED = re.compile(
-    r"(Dr|Prof|Mr|Mrs|Ms|Miss|Mme|Frau|Herr|Sra?)\.? +[A-Z]|([A-Z]\. ?)+[A-Z][a-z]+$"
+    r"(Dr|Prof|Mr|Mrs|Ms|Miss|Mme|Frau|Herr|Sra?)\.? +[A-Z]"
+    r"|(?![NSEW]\. ?\w+$)([A-Z]\. ?)+[A-Z][a-z]+$"  # initials, but not as in "N. America"
 )
 FULL_NAME = re.compile(r"[A-ZÀ-Ž][^\s\d]+( [a-z]{2,3})* [A-ZÀ-Ž][^\s\d]+")
+# What is only called after a person: "St Louis", "Wilson's Warbler" or "Jack pine".
+NAMESAKE = re.compile(
+    r"(?i:\b(san|são|sao|saint|st|santa|port|fort|lake)\b)|\w['’]s\b|^[A-Z][a-z]+ [a-z]{4,}$"
+)
 LONGEST_NAME = 4  # words
 SAMPLE = 200  # different values, which show whether a column holds names
+FEWEST_SUBJECTS = 10  # fewer may be taught, as "Art History" is
 LEAST_KNOWN, FEWEST_KNOWN = 0.15, 3  # of those values: the list below is far from complete
 
 # Common given names and surnames of many countries, but none that is also a usual word or place.
@@ -48,18 +58,35 @@ thompson virtanen walker wang weber williams wilson wright yilmaz zhang
 NAMES = frozenset(_NAMES.split())
 
 
+def holds_names(column: Column) -> bool:
+    """Whether a column's words or labels are people's names or e-mail addresses."""
+    if column.is_numeric and not column.answers:
+        return False
+    words, heading = sample(column), nouns.words(column.name)
+    subjects = heading == ["subject"] and len(words) >= FEWEST_SUBJECTS
+    personal = subjects or (len(heading) == 1 and heading[0] in nouns.NAMED)
+    if personal and all(map(FULL_NAME.fullmatch, words)):
+        return bool(words)
+    noun = next((word for word in reversed(heading) if word != "name"), "")
+    return _are_names(words) and (noun not in nouns.NAMESAKES or any(map(ADDRESS.match, words)))
+
+
+def sample(column: Column) -> tuple[str, ...]:
+    """A column's first different values, by their labels if they have any."""
+    values = column.tally.index[:SAMPLE] if len(column.tally) > SAMPLE else column.words
+    return tuple(column.answers.get(value) or as_text(value) for value in values)
+
+
 def is_name(cell: str) -> bool:
     """Whether a cell is an e-mail address, a name with a title, or has a common name in it."""
     if ADDRESS.match(cell) or TITLED.match(cell):
         return True
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", cell)).lower()
     parts = re.findall(r"[^\W\d_]+", bare)
-    is_place = not {"san", "sao", "saint", "st", "santa", "port", "fort", "lake"}.isdisjoint(parts)
-    return len(parts) <= LONGEST_NAME and not is_place and not NAMES.isdisjoint(parts)
+    return len(parts) <= LONGEST_NAME and not NAMES.isdisjoint(parts) and not NAMESAKE.search(cell)
 
 
 @lru_cache(maxsize=256)
-def are_names(sample: tuple[str, ...]) -> bool:
-    """Whether these different values of a column name people."""
-    known = sum(map(is_name, sample))
-    return known >= max(LEAST_KNOWN * len(sample), min(FEWEST_KNOWN, len(sample) / 2), 2)
+def _are_names(words: tuple[str, ...]) -> bool:
+    known = sum(map(is_name, words))
+    return known >= max(LEAST_KNOWN * len(words), min(FEWEST_KNOWN, len(words) / 2), 2)

@@ -11,7 +11,8 @@ from manyvars.messages import Flag, Setting
 from manyvars.prose import listing
 from manyvars.reading.column import Column
 from manyvars.reading.numerals import COMMAS, LEAST_CELLS
-from manyvars.reading.roles import holds_names, possible_role
+from manyvars.reading.people import holds_names
+from manyvars.reading.roles import possible_role
 from manyvars.reading.spelling import RULE, as_text, quoted, tidy
 from manyvars.reading.values import SHORT_CODE
 

@@ -96,15 +96,7 @@ def request(header: Header, options: Options) -> Request:
                 Setting(option), f" names {quoted(unused)}, which is not among the columns used."
             )
     references = _references(options.reference, header)
-    named = {
-        *chosen,
-        *logged,
-        *also,
-        *against,
-        *groups,
-        *references,
-        *([response] if response else []),
-    }
+    named = {*chosen, *logged, *also, *against, *groups, *references, *filter(None, [response])}
     named |= (set(turned) - set(items)) | (set() if options.kind == "numeric" else set(declared))
     return Request(
         id=id,

@@ -6,32 +6,26 @@ import numpy as np
 
 from manyvars.reading import nouns, people
 from manyvars.reading.column import FEW_VALUES, Column
-from manyvars.reading.spelling import DATES, as_text
+from manyvars.reading.spelling import DATES
 
 IDENTIFIER, ROW_NUMBERS, NAMES = "an identifier", "row numbers", "people's names"
 FEWEST_CLUSTERS = 10
 LARGEST_CLUSTER = 0.2  # of the rows; a commoner value is a category or an amount
-FEWEST_UNNAMED = 20  # units, where only their numbering and equal sizes show that they are
-BALANCED = 0.7  # of the units: so many have the usual number of rows
 LONG = 30  # rows, in which a run of numbers is no accident
 FIRST_ROWS = 5
 LONG_NUMBER = 1e8  # the least with nine digits, as in phone numbers
-CALENDAR = {(1, 24), (1, 31), (1, 52), (1, 53)}  # the ranges of hours, days and weeks
 YEARS = (1900, 2040)
 EXCEL_DAYS = (36_500, 50_000)  # the years 2000 to 2036
 
 _DIALLED = re.compile(r"[0+]\d{7,}")
-_LETTERED = re.compile(r"([^\W\d_]{1,8})[-_ ]?\d+")  # as in M01 or P-003
 
 
 def role(column: Column, has_response: bool) -> str | None:
     """What a column is, if not a variable. With a response, years and durations are variables."""
     if column.is_numeric and not column.is_whole:
         return None
-    if holds_names(column):
+    if people.holds_names(column):
         return NAMES
-    if holds_units(column):
-        return IDENTIFIER
     if column.is_numeric and column.answers:
         return None
     name = nouns.words(column.name)
@@ -49,27 +43,21 @@ def role(column: Column, has_response: bool) -> str | None:
             return ROW_NUMBERS
         if _holds_dates(column, name):
             return DATES
-        if not has_response and _holds_years(column, name):
+        if not has_response and holds_years(column, name):
             return "years"
         if not has_response and high > FEW_VALUES and nouns.DURATION.search(" ".join(name)):
             return "durations"
         alike = low >= LONG_NUMBER and len(f"{low:.0f}") == len(f"{high:.0f}")
         if alike and len(column.present) >= LONG and not has_response and column.is_distinct:
             return IDENTIFIER
-    if (nouns.names_code(name) or ("code" in name and not column.is_numeric)) and len(
-        column.tally
-    ) > FEW_VALUES:
+    coded = nouns.names_code(name) or ("code" in name and not column.is_numeric)
+    if (coded or nouns.names_id(name)) and len(column.tally) > FEW_VALUES:
         return IDENTIFIER
-    if nouns.names_id(name) and (len(column.tally) > FEW_VALUES or column.is_distinct):
-        return IDENTIFIER
-    if (
-        column.is_numeric
-        and nouns.names_units(name)
-        and (column.is_distinct or holds_clusters(column))
-    ):
+    if column.is_numeric and nouns.names_units(name) and holds_clusters(column):
         return IDENTIFIER
     serial = bool(name) and set(name) <= nouns.SERIALS and name != ["number"]
-    return IDENTIFIER if serial and column.is_distinct else None
+    numbered = serial or nouns.names_id(name) or (column.is_numeric and nouns.names_units(name))
+    return IDENTIFIER if numbered and column.is_distinct else None
 
 
 def dialled(head: list[list[str]]) -> dict[int, str]:
@@ -91,7 +79,7 @@ def possible_role(column: Column) -> str | None:
         return "identifiers"
     if EXCEL_DAYS[0] < low < high < min(low + 2000, EXCEL_DAYS[1]):
         return "dates, which Excel stores as a count of days"
-    if rows < LONG or nouns.STEPS.intersection(name) or _holds_years(column, name):
+    if rows < LONG or nouns.STEPS.intersection(name) or holds_years(column, name):
         return None
     numbered = rows - 1 <= high - low <= 1.5 * rows or "".join(name).endswith(("id", "nr", "no"))
     return "identifiers" if numbered and column.is_distinct else None
@@ -105,62 +93,13 @@ def holds_clusters(column: Column) -> bool:
     return FEWEST_CLUSTERS <= len(counts) < rows and counts.max() <= LARGEST_CLUSTER * rows
 
 
-def holds_names(column: Column) -> bool:
-    """Whether a column's words or labels are people's names or e-mail addresses."""
-    if column.is_numeric and not column.answers:
-        return False
-    sample, name = _sample(column), nouns.words(column.name)
-    said = (
-        len(name) == 1 and name[0] in nouns.NAMED and all(map(people.FULL_NAME.fullmatch, sample))
-    )
-    return (said and bool(sample)) or people.are_names(sample)
-
-
-def holds_units(column: Column) -> bool:
-    """Whether a column's values, whatever its name, are those of people or groups that repeat.
-
-    They are names; codes such as M01; or consecutive numbers, most with equally many rows.
-    """
-    if (column.is_numeric and not column.is_whole) or nouns.FACTORS.intersection(
-        name := nouns.words(column.name)
-    ):
-        return False
-    if column.is_numeric and not column.answers:
-        return _numbers_units(column, name)
-    if not holds_clusters(column):
-        return False
-    codes = [_LETTERED.fullmatch(word) for word in _sample(column)]
-    letters = {code[1].lower() for code in codes if code}
-    return (all(codes) and len(letters) <= 2 and nouns.FACTORS.isdisjoint(letters)) or holds_names(
-        column
-    )
-
-
-def _sample(column: Column) -> tuple[str, ...]:
-    many = len(column.tally) > people.SAMPLE
-    values = column.tally.index[: people.SAMPLE] if many else column.words
-    return tuple(column.answers.get(value) or as_text(value) for value in values)
-
-
-def _numbers_units(column: Column, name: list[str]) -> bool:
-    (low, high), placed = column.ends, len(name) == 1 and name[0] in nouns.PLACES
-    fits = low >= 1 and FEWEST_UNNAMED <= high - low + 1 <= len(column.values) / 2
-    if not placed and (not fits or (low, high) in CALENDAR):
-        return False
-    units, sizes = len(column.tally), np.bincount(column.tally)
-    if units < FEWEST_UNNAMED or not holds_clusters(column) or _holds_years(column, name):
-        return False
-    balanced = sizes.max() >= BALANCED * units and sizes.argmax() > 1
-    return placed or bool(balanced and high - low < 1.5 * units)
-
-
 def _counts_rows(column: Column, name: list[str]) -> bool:
     """Whether whole numbers count the rows, perhaps anew in each stacked file."""
     (low, high), rows = column.ends, len(column.present)
     if (
         high - low < min(rows, LONG) / 2 - 1
         or nouns.STEPS.intersection(name)
-        or _holds_years(column, name)
+        or holds_years(column, name)
     ):
         return False
     values = column.present
@@ -181,7 +120,8 @@ def _holds_dates(column: Column, name: list[str]) -> bool:
     return low > 10_000 and bool({"date", "timestamp", "dob"}.intersection(name))
 
 
-def _holds_years(column: Column, name: list[str]) -> bool:
+def holds_years(column: Column, name: list[str]) -> bool:
+    """Whether whole numbers are years, by their range or the words of their name."""
     low, high = column.ends
     named = bool({"year", "yr", "yob", "born", "birthyear"}.intersection(name))
     return (low >= YEARS[0] and high <= YEARS[1]) or (named and low >= 1000 and high <= 2100)

@@ -1,10 +1,10 @@
-"""What a row stands for: several cases, a weighted case, or one of a cluster."""
+"""What a row stands for: several cases, or a weighted case."""
 
 import numpy as np
 import pandas as pd
 
 from manyvars.errors import UserError
-from manyvars.messages import Part, Setting
+from manyvars.messages import Setting
 from manyvars.reading import limits, nouns, roles, suitability, values
 from manyvars.reading.column import Column
 from manyvars.reading.draft import Draft
@@ -16,7 +16,6 @@ COUNTS |= {"persons", "wt", "weight", "total", "num", "obs", "observed", "anzahl
 SURE_COUNTS = {"freq", "frequency", "frequencies", "count", "counts", "n"}
 WIDEST_COUNTS = 12  # columns in a table of categories and counts
 LONGEST_COUNTS = 200  # its rows, if no name shows which column holds the counts
-LEAST_REPEATED = 0.1  # of the rows; fewer that share an identifier look like double entries
 
 
 def hints(names: list[str], rows: int | None) -> list[str]:
@@ -110,71 +109,6 @@ def find_weights(draft: Draft, asked: Request, usable: bool) -> str | None:
     return name
 
 
-def find_clusters(draft: Draft, asked: Request, usable: bool) -> str | None:
-    """Give the column of people or groups that have several rows each."""
-    if asked.clustered_by:
-        name = asked.clustered_by
-        draft.exclude(draft.columns[name].missing, f"no value in '{name}'")
-        if draft.columns[name].is_constant:
-            raise UserError(f"Column '{name}' has only one value, so it cannot give clusters.")
-        return name
-    if asked.clustered_by == "" or asked.groups or draft.counts:
-        return None
-    unused = draft.columns.keys() - draft.joined - asked.named - set(asked.supplementary)
-    free = [column for name, column in draft.columns.items() if name in unused]
-    named = [c for c in free if _is_named_unit(c, draft) and roles.holds_clusters(c)]
-    found = named or [column for column in free if not column.role and roles.holds_units(column)]
-    if not found:
-        return None
-    column = min(found, key=lambda column: len(column.tally))  # schools rather than their pupils
-    name, counts = column.name, column.tally
-    shared = int(counts[counts > 1].sum())
-    if shared < LEAST_REPEATED * len(draft.rows):
-        draft.flag(
-            "repeated_id",
-            f"{shared:,} rows share their value of '{name}' with another row. All were used, as "
-            "separate cases. If some were entered twice, remove them.",
-            columns=[name],
-        )
-        return None
-    repeats = (
-        f"'{name}' repeats: {int(counts.sum()):,} rows come from {len(counts):,} people or groups"
-    )
-    if not usable:
-        draft.flag(
-            "clusters_unused",
-            f"{repeats}. This analysis takes the rows as independent, so its tests and intervals "
-            "may be too confident.",
-            columns=[name],
-        )
-        return None
-    variable: list[Part] = [". If it is a variable, name it in ", Setting("columns")]
-    draft.flag(
-        "clusters_found",
-        f"{repeats}, and the analysis allows for that. If the rows are independent, add ",
-        Setting("clustered_by", "none"),
-        *([] if named else variable),
-        ".",
-        columns=[name],
-    )
-    return name
-
-
-def clusters(column: Column) -> pd.Categorical:
-    """Number the clusters, so that no identifier can reach a report. A row with none is its own."""
-    codes = pd.factorize(column.values)[0]
-    codes[codes < 0] = codes.max() + 1 + np.arange(column.gaps)
-    return pd.Categorical.from_codes(codes, pd.RangeIndex(1, codes.max() + 2).astype("str"))
-
-
-def _is_named_unit(column: Column, draft: Draft) -> bool:
-    """Whether the user, the file or its name says that a column holds people or groups."""
-    if column.is_numeric and not column.is_whole:
-        return False
-    given = column.name == draft.id or column.role == roles.IDENTIFIER
-    return given or nouns.names_units(nouns.words(column.name))
-
-
 def _guess_counts(draft: Draft, asked: Request, options: Options) -> str | None:
     """The one column of amounts in a table that has each combination of categories once."""
     columns = [c for name, c in draft.columns.items() if name not in draft.joined]
@@ -196,7 +130,7 @@ def _guess_counts(draft: Draft, asked: Request, options: Options) -> str | None:
     worded = all(column.answers or not column.is_numeric for column in factors)
     if combinations.duplicated().any() or not (crossed or (sure and worded)):
         return None
-    return counts.name if sure or named or options.kind == "categorical" or asked.response else None
+    return counts.name if named or options.kind == "categorical" or asked.response else None
 
 
 def _names_counts(name: str, words: set[str]) -> bool:

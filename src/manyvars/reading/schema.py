@@ -1,5 +1,6 @@
 """How columns were coded, kept so that new rows can be coded in the same way."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -140,16 +141,10 @@ class Schema:
         found = [n for n in self.codings if n != self.response and header.match(n)]
         id = self.id if self.id and header.match(self.id) else None
         wanted = [*found, *([id] if id else [])] or header.names[:1]
-        draft = loading.load(
-            sources,
-            wanted,
-            id,
-            self.missing,
-            Options(decimal=self.options.decimal),
-            keep_totals=True,
-        )
-        for name in self.codings.keys() & self.lookups.keys() - {*found, self.response}:
-            if draft.ids is not None:
+        options = Options(decimal=self.options.decimal)
+        draft = loading.load(sources, wanted, id, self.missing, options, keep_totals=True)
+        if draft.ids is not None:
+            for name in self.lookups.keys() - found:
                 draft.columns[name] = joining.look_up(draft.ids, *self.lookups[name])
         found = [name for name in self.codings if name in draft.columns and name != self.response]
         columns = {name: self._prepared(draft.columns[name], draft.rows) for name in found}
@@ -158,8 +153,7 @@ class Schema:
                 columns[scale] = Column(scale, scales.mean([columns[i].values for i in items]))
         for name in (name for name in list(columns) if self.codings[name].log):
             columns[name] = scales.logged(columns[name], draft.rows, are_new=True)
-        index = rows.row_names(draft)
-        return self.frame(columns.values(), index)
+        return self.frame(columns.values(), rows.row_names(draft))
 
     def frame(
         self, columns: Iterable[Column], index: pd.Index, kept: np.ndarray | None = None
@@ -201,9 +195,7 @@ class Schema:
         for word in column.tally.index:
             if categories.plain(word) in known:
                 scores[word] = known[categories.plain(word)]
-            elif (coding.scores or column.answers) and word.lstrip("-").replace(
-                ".", "", 1
-            ).isdecimal():
+            elif (coding.scores or column.answers) and re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", word):
                 scores[word] = float(word)
             elif not (coding.scores and is_unanswered(word)):
                 suitability.refuse_strays(column, "numeric", numbers)

@@ -53,9 +53,7 @@ def describes(row: Row, above: Row, shape: Shape) -> bool:
         return True
     if not is_unlike_data(row, shape) or shape.is_labelled(row):
         return False
-    if are_units(row, shape):
-        return True
-    return _continues(row, above, shape) or _spells_out(row, above, shape)
+    return are_units(row, shape) or _continues(row, above, shape) or _spells_out(row, above, shape)
 
 
 def is_under_title(row: Row, above: Row, shape: Shape) -> bool:

@@ -32,10 +32,10 @@ SUMMARIES: dict[str, list[Any]] = {
 }
 LABEL = re.compile(rf"(?:{'|'.join(SUMMARIES)})\W*(?:\(.*\))?", re.IGNORECASE)
 ALSO_NAMES = re.compile(r"(?i:min|max|n|all|sd)\W*")  # of people, states and answers
-TITLE = re.compile(
-    r"(?i:total) +[A-Z]|(?i:all) |.*, "
-)  # as "Total Raisin Bran", "All day", "Men, total"
+# Labels that may be names or answers: "Total Raisin Bran", "All day", "Men, total".
+TITLE = re.compile(r"(?i:total) +[A-Z]|(?i:all) |.*, ")
 ROUNDING = 1e-3  # the share by which a sum of rounded numbers may be off
+SLACK, NARROW_SLACK = 1 / 4, 1 / 40  # of an SD: the most that rounding may explain
 MOST_ROWS = 2_000  # with more, the label is a category
 MOST_COLUMNS = 12  # of numbers, which are enough to bear a total out
 FEWEST_ROWS = 5  # above a row that is flagged for its numbers alone
@@ -64,7 +64,7 @@ def find(columns: Iterable[Column]) -> tuple[list[int], list[int]]:
     borne_out = {
         word: found
         for word, found in labelled.items()
-        if all(_sums_up(word, row, table, data, rows) for row in found)
+        if all(_sums_up(word, row, table, data, rows, _slack(word, found, table)) for row in found)
     }
     if len(borne_out) == 1 and re.match("(?i:min|max)", next(iter(borne_out))):
         borne_out = {}  # Max may well be the tallest
@@ -109,7 +109,15 @@ def flag(row: int, name: object, what: str) -> Flag:
     )
 
 
-def _sums_up(word: str, row: int, table: np.ndarray, data: np.ndarray, labelled: list[int]) -> bool:
+def _slack(word: str, found: list[int], table: np.ndarray) -> float:
+    """How far a summary may be off. An answer such as "All day" can be near the mean by chance."""
+    at_an_end = found[0] == 0 or found[-1] >= len(table) - LAST_ROWS
+    return SLACK if at_an_end and not TITLE.match(word) else NARROW_SLACK
+
+
+def _sums_up(
+    word: str, row: int, table: np.ndarray, data: np.ndarray, labelled: list[int], slack: float
+) -> bool:
     """Whether most of a row's numbers are that summary of all data, or of the block beside it."""
     own = table[row]
     # A block runs to the nearest labelled row beyond the summaries that stand with this one.
@@ -122,9 +130,10 @@ def _sums_up(word: str, row: int, table: np.ndarray, data: np.ndarray, labelled:
     )
     with warnings.catch_warnings(action="ignore"):  # of empty columns
         for block in (table[rows] for rows in (above, below, data) if len(rows) > 1):
-            allowed = np.minimum(_half_digit(own), np.nanstd(block, axis=0) / 4)
+            spread = np.nanstd(block, axis=0)
+            allowed = np.minimum(_half_digit(own), slack * spread)
             allowed = np.maximum(allowed, ROUNDING * np.abs(own))
-            telling = np.isfinite(own) & (np.nanstd(block, axis=0) > 0)  # not the block's own year
+            telling = np.isfinite(own) & (spread > 0)  # not the block's own year
             tried = summaries if telling.sum() > 1 else summaries[:1]  # one may agree by chance
             agree = np.any([np.abs(how(block, 0) - own) <= allowed for how in tried], axis=0)
             if 2 * (agree & telling).sum() > telling.sum():

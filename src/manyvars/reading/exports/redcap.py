@@ -29,10 +29,8 @@ def adapt(source: Source) -> None:
     source.roles.setdefault(0, IDENTIFIER)
     found = keys(source.names)
     if not FORM.isdisjoint(found):
-        source.keys = [
-            0,
-            *(i for wanted in (FORM, EVENT) for i, key in enumerate(found) if key in wanted),
-        ]
+        others = (i for wanted in (FORM, EVENT) for i, key in enumerate(found) if key in wanted)
+        source.keys = [0, *others]
 
 
 def join_forms(draft: Draft, wanted: Iterable[str]) -> None:
@@ -46,7 +44,10 @@ def join_forms(draft: Draft, wanted: Iterable[str]) -> None:
     columns = [column for column in columns if not column.role and column.name not in draft.joined]
     own = [c for c in columns if c.missing[~repeats].all() and not c.missing[repeats].all()]
     if not own:
-        draft.exclude(repeats, "an instance of a repeating form, none of whose columns is used")
+        # A form may repeat at some events only. What every row has, such as a site, is no answer.
+        answered = np.any([~c.missing for c in columns if c.gaps], axis=0)
+        reason = "an instance of a repeating form, none of whose columns is used"
+        draft.exclude(repeats & ~answered, reason)
         return
     used = pd.Series(form.values).isin(form.values[~np.all([c.missing for c in own], axis=0)])
     once = [column for column in columns if column.missing[repeats].all()]
