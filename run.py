@@ -27,7 +27,9 @@ __import__(__name__)
 
 def main() -> int:
     pins = (ROOT / "requirements.txt").read_text(encoding="utf-8")
-    wanted = hashlib.sha256((SIGNPOST + pins).encode()).hexdigest().encode()
+    # Reports cite the installed version, so a new release is installed too.
+    release = re.findall(r"^version = .*", (ROOT / "pyproject.toml").read_text("utf-8"), re.M)
+    wanted = hashlib.sha256(f"{SIGNPOST}{pins}{release}".encode()).hexdigest().encode()
     if not (PYTHON.exists() and STAMP.exists() and STAMP.read_bytes() == wanted):
         set_up(pins)
         STAMP.write_bytes(wanted)

@@ -95,6 +95,10 @@ def test_run_py_sets_up_once_and_needs_no_pth_file(index, clone):
     found = call(shutil.which("python", path=scripts), "-c", code, cwd=clone.parent)
     assert found.stdout.strip() == str(clone.resolve())
     assert call(shutil.which("manyvars", path=scripts), "--help").returncode == 0
+    project = (clone / "pyproject.toml").read_text(encoding="utf-8")
+    newer = project.replace('\nversion = "', '\nversion = "9')
+    (clone / "pyproject.toml").write_text(newer, encoding="utf-8")
+    assert "Installing" in call(sys.executable, "run.py", "--help", cwd=clone).stdout
 
 
 def test_a_failed_set_up_leaves_no_venv(clone):
