@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from support import ITERATED, REFERENCE, ROOT, assert_close, r_fit, r_table
@@ -79,6 +80,21 @@ def test_the_advice_to_free_a_pair_can_be_pasted():
     pair = re.search(r'correlate = \["(.+?)"\]', first.text)[1]
     second = manyvars.analyse("cfa", pupils, scale=scales, correlate=[pair])
     assert chi_square(second) < chi_square(first) - 10
+
+
+def test_no_pair_is_advised_whose_index_could_be_chance():
+    rng = np.random.default_rng(0)
+    traits = rng.normal(size=(400, 2))
+    x = pd.DataFrame(traits.repeat(6, axis=1) + rng.normal(size=(400, 12))).add_prefix("q")
+    x["q0"] += 0.5 * traits[:, 1]
+    text = manyvars.analyse("cfa", x, scale=["a=q0:q5", "b=q6:q11"]).text
+    assert "1 index exceeds" in text and "add the pair" not in text
+
+
+def test_a_model_with_no_test_claims_only_robust_errors():
+    gaps = pd.read_csv(REFERENCE / "data/factors-democracy-gaps.csv")
+    text = manyvars.analyse("cfa", gaps, scale=["early=y1:y3"], impute=True).text
+    assert "sandwich standard errors" in text and "Yuan" not in text
 
 
 def chi_square(report):

@@ -206,3 +206,16 @@ def test_order_units_and_names_change_nothing(seed):
     assert_close(other.standardised.iloc[:, 2:], model.standardised.iloc[:, 2:], 1e-4)
     assert_close(other.scores().loc[x.index], model.scores(), 1e-5)
     assert_close(other.robust.test, model.robust.test, 1e-4)
+
+
+def test_no_robust_comparison_is_made_without_both_scaling_factors():
+    restricted, general = cfa.fit(data("democracy"), scales=THREE), fitted("democracy")
+    of_matrix = cfa.fit_correlations(data("democracy").cov(), 75, scales=THREE, correlate=PAIRS)
+    assert_close(cfa.compare(restricted, of_matrix), cfa.compare(restricted, general))
+    with pytest.raises(UserError, match="no robust difference test"):
+        cfa.compare(restricted, of_matrix, robust=True)
+
+
+def test_an_unknown_kind_of_estimate_is_refused():
+    with pytest.raises(UserError, match="unique_covariance"):
+        fitted("democracy").estimates("loadings")

@@ -17,7 +17,7 @@ def tested(hypothesis: str, test: ChiSquare) -> str:
     return f"{verdict} {hypothesis}, χ²({test.df}) = {test.chi_square:.2f}, {p_value(test.p_value)}"
 
 
-def weighed(test: ChiSquare, poor: bool, rmsea_high: float) -> str:
+def advice_on_test(test: ChiSquare, poor: bool, rmsea_high: float) -> str:
     """What to make of a model's test, given whether an index calls the fit `poor`."""
     if test.p_value < LEVEL and poor:
         return "The misfit is large as well as significant, so do not rely on this model yet."

@@ -56,23 +56,21 @@ def section(
         yield Text(f"The same model could not be fitted to the {count(complete, 'complete row')}.")
         return
     ours, theirs = summary(model), summary(model.complete_cases)
-    matched, congruence = _matched(ours.loadings, theirs.loadings)
+    matched, congruence, moved = _compare(ours, theirs, table)
     sides = {"All rows": ours, "Complete rows": theirs}
     rows = {
         name: {"Rows": number(n)} | side.numbers
         for (name, side), n in zip(sides.items(), (sample.n, complete), strict=True)
     }
     yield Table(pd.DataFrame(rows).rename_axis("Result"), "The same analysis of both sets of rows.")
-    changes = (ours.loadings - matched).abs().max()
+    alike = {"Congruence": congruence, "Largest change": (ours.loadings - matched).abs().max()}
     yield Table(
-        pd.DataFrame({"Congruence": congruence, "Largest change": changes}).rename_axis(
-            "Loadings on"
-        ),
+        pd.DataFrame(alike).rename_axis("Loadings on"),
         "How alike the two sets of loadings are. The congruence is 1 if they are proportional.",
         3,
     )
     yield Text(verdict(model, summary, table))
-    if moved := _moved(ours, theirs, table):
+    if moved:
         text = f"The complete rows alone lead to another conclusion about {listing(moved)}."
         yield Note(Flag("conclusion_moved", f"{text} Report both results."))
     yield Data("complete_case_loadings", matched.reset_index(names="variable"))
@@ -83,11 +81,11 @@ def verdict(model: _Model, summary: Callable[[_Model], Summary], table: reading.
     if model.complete_cases is None:
         return ""
     ours, theirs = summary(model), summary(model.complete_cases)
-    if moved := _moved(ours, theirs, table):
-        alike = _matched(ours.loadings, theirs.loadings)[1].min()
+    _, congruence, moved = _compare(ours, theirs, table)
+    if moved:
         return (
             f"The complete rows alone led to another conclusion about {literal(listing(moved))}. "
-            f"The lowest congruence between the two sets of loadings was {alike:.3f}."
+            f"The lowest congruence between the two sets of loadings was {congruence.min():.3f}."
         )
     graded = f"no index of fit changed its grade by a change of {DRIFT} or more, "
     return (
@@ -118,7 +116,10 @@ def _matched(ours: pd.DataFrame, theirs: pd.DataFrame) -> tuple[pd.DataFrame, pd
     return matched, pd.Series(np.abs(cosines), ours.columns)
 
 
-def _moved(ours: Summary, theirs: Summary, table: reading.Table) -> list[str]:
+def _compare(
+    ours: Summary, theirs: Summary, table: reading.Table
+) -> tuple[pd.DataFrame, pd.Series, list[str]]:
+    """What `_matched` gives, and the conclusions that differ."""
     matched, congruence = _matched(ours.loadings, theirs.loadings)
     moved = [
         f"{what} ({theirs.verdicts[what]}, against {found} with all the rows)"
@@ -135,4 +136,4 @@ def _moved(ours: Summary, theirs: Summary, table: reading.Table) -> list[str]:
     crossed &= (ours.loadings - matched).abs() >= SHIFT
     if columns := some(map(table.label, crossed.index[crossed.any(axis=1)])):
         moved.append(f"which loadings reach {ours.cut} for {columns}")
-    return moved
+    return matched, congruence, moved

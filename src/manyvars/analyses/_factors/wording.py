@@ -19,6 +19,7 @@ ROTATIONS = {
     "promax": "with promax rotation (power 4, from Kaiser-normalised varimax)",
     "oblimin": "with direct oblimin rotation (not normalised)",
 }
+MOST_IN_DIAGRAM = 8  # factors in a path diagram
 _ACROSS = 7  # columns of numbers that fit across a page
 _FEW_VALUES = 0.5  # the share of its values below which a row's scores are doubted
 
@@ -34,9 +35,9 @@ def span(values: pd.Series | np.ndarray) -> str:
     return low if low == high else f"from {low} to {high}"
 
 
-def between(correlations: pd.DataFrame) -> str:
-    """The range of the correlations in a matrix."""
-    return span(correlations.to_numpy()[np.triu_indices(len(correlations), 1)])
+def correlated(things: str, phi: pd.DataFrame) -> str:
+    """Write "The factors correlated from 0.12 to 0.50", as a sentence."""
+    return f"The {things} correlated {span(phi.to_numpy()[np.triu_indices(len(phi), 1)])}."
 
 
 def draws(noise: Parallel) -> str:

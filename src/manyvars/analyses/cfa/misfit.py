@@ -17,6 +17,7 @@ from manyvars.methods.cfa import Confirmatory
 _MOST_DRAWN = 40  # items
 _MOST_LISTED = 8
 _FULL_SHADE = 0.3  # a residual
+_LINK = ["kind", "first", "second"]
 _CHANGE = ["Item", "Change", "Factor or item"]
 
 
@@ -47,23 +48,25 @@ def misfit(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
 def _modifications(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
     found = model.modifications
     bar = chdtri(1, LEVEL / len(found)) * model.preferred.scaling
-    beyond = int((found["index"] > bar).sum())
+    beyond = found[found["index"] > bar]
+    exceed = (
+        count(len(beyond), "index exceeds", "indices exceed") if len(beyond) else "none exceeds"
+    )
     text = (
         "A modification index estimates how far the ordinary χ² would fall if one parameter that "
         f"is held at zero were freed. Among {len(found):,} such parameters, chance alone would "
         f"give an index over {bar:.1f} in at most about {LEVEL:.0%} of samples. Here "
-        f"{count(beyond, 'index exceeds', 'indices exceed') if beyond else 'none exceeds'} it."
+        f"{exceed} it."
     )
     cure: list[Part] = []
-    if beyond:
+    if len(beyond):
+        pairs = [f"{a},{b}" for kind, a, b in beyond[_LINK].to_numpy() if kind != "loading"]
+        example: list[Part] = [", or add the pair, as in ", Setting("correlate", pairs[:1])]
         cure = [
             " Free a parameter only if you can say why it belongs, and one at a time: name the "
             "item in a second ",
             Setting("scale"),
-            ", or add the pair, as in ",
-            Setting("correlate", [f"{a},{b}" for a, b in pairs[["first", "second"]].to_numpy()[:1]])
-            if len(pairs := found[found["kind"] != "loading"])
-            else Setting("correlate"),
+            *(example if pairs else []),
             ". The changed model is exploratory again, so report the change and test it on "
             "new rows.",
         ]
@@ -73,7 +76,7 @@ def _modifications(model: Confirmatory, table: reading.Table) -> Iterator[Block]
         (table.label(b), "loads on", a)
         if kind == "loading"
         else (table.label(a), "correlates with", table.label(b))
-        for kind, a, b in first[["kind", "first", "second"]].to_numpy()
+        for kind, a, b in first[_LINK].to_numpy()
     ]
     yield Table(
         first[["index", "expected"]].set_axis(pd.MultiIndex.from_tuples(changes, names=_CHANGE)),

@@ -22,7 +22,6 @@ from manyvars.methods.cfa import Confirmatory
 from manyvars.methods.cfa.measures import GOOD_RMSEA, GOOD_SRMR
 from manyvars.methods.reliability import ACCEPTABLE, SALIENT
 
-_MOST_DRAWN = 8  # factors in a path diagram
 _HALF = 0.5  # of its items' variance, which a factor is often asked to explain
 _HEADERS = {"error": "*SE*", "conf_low": "95% from", "conf_high": "to", "p_value": "*p*"}
 _FORMATS: dict = {"error": 3, "conf_low": 2, "conf_high": 2, "p_value": "p"}
@@ -81,10 +80,8 @@ def goodness(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
 
 def loadings(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
     """How well each item measures its factor, and how the factors correlate."""
-    own, errors = (
-        model.standardised,
-        "robust standard errors" if model.needs_robust else "standard errors",
-    )
+    own = model.standardised
+    errors = "robust standard errors" if model.needs_robust else "standard errors"
     yield Heading("The loadings")
     yield Text(f"""
         A standardised loading is an item's slope on its factor; for an item in one scale, that is
@@ -103,7 +100,7 @@ def loadings(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
         _HEADERS | {"loading": "Loading"},
         rows=len(shown),
     )
-    if len(model.scales) <= _MOST_DRAWN:
+    if len(model.scales) <= wording.MOST_IN_DIAGRAM:
         drawn = model.loadings.rename(table.label)
         yield Figure(
             "path-diagram",
@@ -178,13 +175,15 @@ def methods(model: Confirmatory, table: reading.Table) -> Iterator[Block]:
         {factors if len(model.scales) > 1 else "one factor, with variance"}
         fixed at 1. Unique parts were uncorrelated{f", except {freed}" if freed else ""}.
     """
-    if model.needs_robust:
+    if model.preferred is model.robust:
         adjusted, source = _ADJUSTED[model.sample.incomplete]
         text += f"""
         We used sandwich standard errors, the scaled test of Yuan and Bentler (2000), and indices
         adjusted {adjusted}.
         """
         yield from (sources.YUAN, source)
+    elif model.needs_robust:
+        text += "We used sandwich standard errors."
     if model.indices.test.df:
         text += f"""
         We took a CFI from {GOOD_CFI}, an RMSEA up to {GOOD_RMSEA} and an SRMR up to {GOOD_SRMR} as

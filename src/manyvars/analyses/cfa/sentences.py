@@ -3,8 +3,8 @@
 import numpy as np
 
 from manyvars import reading
-from manyvars.analyses._factors.goodness import tested, weighed
-from manyvars.analyses._factors.wording import between, labels, span
+from manyvars.analyses._factors.goodness import advice_on_test, tested
+from manyvars.analyses._factors.wording import correlated, labels, span
 from manyvars.analyses.wording import listing, literal, p_value
 from manyvars.methods._factors.indices import LEVEL
 from manyvars.methods.cfa import Confirmatory
@@ -14,16 +14,21 @@ def normality(model: Confirmatory) -> str:
     """Whether the items looked normal, and so which statistics are used."""
     if model.sample.rows is None:
         return "Normality could not be checked from a matrix, and was assumed."
+    use = "so we report robust statistics"
+    if not model.needs_robust:
+        use = "so we report ordinary statistics"
+    elif model.robust is None:
+        use = "so we report robust standard errors"
+        use += " (no robust test could be computed)" * bool(model.indices.test.df)
     if model.kurtosis is None:
-        return "Too few rows were complete to check normality, so we report robust statistics."
+        return f"Too few rows were complete to check normality, {use}."
     z, p = model.kurtosis[["statistic", "p_value"]]
     rows = " in the complete rows" * model.sample.incomplete
     test = f"Mardia's test of kurtosis{rows}, *z* = {z:.2f}, {p_value(p)}"
     if p < LEVEL:
-        return f"The items were not jointly normal ({test}), so we report robust statistics."
-    use = "so we report ordinary statistics"
+        return f"The items were not jointly normal ({test}), {use}."
     if model.needs_robust:
-        use = "but missing values flatter the ordinary indices, so we report robust statistics"
+        use = f"but values were missing, {use}"
     return f"The kurtosis was compatible with normality ({test}), {use}."
 
 
@@ -51,7 +56,7 @@ def advice(model: Confirmatory) -> str:
         return "Such a model reproduces the correlations whether or not it is true."
     poor = any(grade == "poor" for grade, _ in model.grades.values())
     return (
-        f"{weighed(fit.test, poor, fit.rmsea_high)} The cut-offs are conventions, and no "
+        f"{advice_on_test(fit.test, poor, fit.rmsea_high)} The cut-offs are conventions, and no "
         "substitute for the residuals. If the scales were formed by exploring these same rows, a "
         "good fit confirms nothing."
     )
@@ -64,7 +69,7 @@ def estimates(model: Confirmatory, table: reading.Table) -> str:
     size = " in size" * bool((model.standardised["loading"] < 0).any())
     text = f"The standardised loadings{size} were {listing(parts)}."
     if len(model.scales) > 1:
-        text += f" The factors correlated {between(model.factor_correlations)}."
+        text += " " + correlated("factors", model.factor_correlations)
     for pair in model.estimates("unique_covariance").to_dict("records"):
         items = labels([pair["first"], pair["second"]], table)
         text += f" The unique parts of {items} correlated {pair['estimate']:z.2f}."

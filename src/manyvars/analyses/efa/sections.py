@@ -16,7 +16,6 @@ from manyvars.methods._factors.indices import grade
 from manyvars.methods.efa import FactorModel
 from manyvars.methods.reliability import ACCEPTABLE, SALIENT
 
-_MOST_DRAWN = 8  # factors in a path diagram
 _EXTRACTIONS = {
     "ml": ("maximum likelihood (Lawley & Maxwell, 1971)", sources.LAWLEY),
     "minres": ("minimum residuals (Harman, 1967)", sources.HARMAN),
@@ -58,10 +57,8 @@ def how_many(model: FactorModel, table: reading.Table) -> Iterator[Block]:
 
 def meaning(model: FactorModel, table: reading.Table) -> Iterator[Block]:
     """The loadings, and the correlations of the factors."""
-    loadings, phi = (
-        model.loadings.rename(table.label).rename_axis("Column"),
-        model.factor_correlations,
-    )
+    loadings = model.loadings.rename(table.label).rename_axis("Column")
+    phi = model.factor_correlations
     sense = (
         "slope on a factor, the others held fixed" if model.oblique else "correlation with a factor"
     )
@@ -91,7 +88,7 @@ def meaning(model: FactorModel, table: reading.Table) -> Iterator[Block]:
         f"Shaded table of {shown}.",
         lambda: plots.factor_loadings(loadings),
     )
-    if model.interpretable and 1 < model.factors <= _MOST_DRAWN:
+    if model.interpretable and 1 < model.factors <= wording.MOST_IN_DIAGRAM:
         yield Figure(
             "path-diagram",
             f"Path diagram of the loadings, and any factor correlations, of at least {SALIENT} in "
@@ -140,7 +137,7 @@ def goodness(model: FactorModel, table: reading.Table) -> Iterator[Block]:
 def scores(model: FactorModel, table: reading.Table) -> Iterator[Block]:
     """The factor scores, and the reliability of each factor's columns as a scale."""
     yield Heading("Scales and scores")
-    if model.data is None:
+    if model.sample.rows is None:
         yield Text("A matrix of correlations has no rows, so there are no factor scores.")
     else:
         yield Text(f"""

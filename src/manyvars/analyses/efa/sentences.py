@@ -5,7 +5,7 @@ import pandas as pd
 
 from manyvars import reading
 from manyvars.analyses._factors import wording
-from manyvars.analyses._factors.goodness import largest_residual, tested, weighed
+from manyvars.analyses._factors.goodness import advice_on_test, largest_residual, tested
 from manyvars.analyses._factors.wording import labels
 from manyvars.analyses.wording import count, listing, literal, names
 from manyvars.methods import reliability
@@ -57,7 +57,7 @@ def pattern(model: FactorModel, table: reading.Table) -> list[str]:
             variables = labels(salient.index[which], table)
             sentences.append(f"{words} loading reached {SALIENT} for {variables}.")
     if model.oblique:
-        sentences.append(f"The factors correlated {wording.between(model.factor_correlations)}.")
+        sentences.append(wording.correlated("factors", model.factor_correlations))
     return sentences
 
 
@@ -122,7 +122,7 @@ def advice(model: FactorModel, table: reading.Table) -> str:
             f"and a TLI from {FAIR_CFI:.2f} is acceptable and from {GOOD_CFI} good."
         )
         poor = grade(model.complete_rmsea) == "poor"
-        text += f" {weighed(model.test, poor, model.rmsea_interval[1])}"
+        text += f" {advice_on_test(model.test, poor, model.rmsea_interval[1])}"
         if model.extraction != "ml":
             text += " The test is meant for maximum likelihood, and is a little harsh on this fit."
     return f"{text} {largest_residual(model.residuals, table)}"

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from manyvars import reading
-from manyvars.analyses._factors.wording import between, draws, labels
+from manyvars.analyses._factors.wording import correlated, draws, labels
 from manyvars.analyses.wording import count, literal, number
 from manyvars.methods.pca import Components
 
@@ -71,7 +71,7 @@ def described(model: Components, table: reading.Table) -> list[str]:
     if model.keep > MOST_DESCRIBED:
         sentences.append("The later components are given in the result tables.")
     if model.oblique:
-        sentences.append(f"The components correlated {between(model.component_correlations)}.")
+        sentences.append(correlated("components", model.component_correlations))
     return sentences
 
 

@@ -45,11 +45,11 @@ def of_close_factors(phi: pd.DataFrame) -> Iterator[Flag]:
 
 def coarse(sample: Sample, fewest: int = FEWEST_ANSWERS) -> list[Hashable]:
     """The columns that have fewer different answers than `fewest`."""
-    return [
-        name
-        for name, column in (() if sample.rows is None else sample.rows.items())
-        if column.head(_GLANCE).nunique() < fewest and column.nunique() < fewest
-    ]
+    if (rows := sample.rows) is None:
+        return []
+    first = np.sort(rows.head(_GLANCE).to_numpy(float, na_value=np.nan), axis=0)
+    answers = 1 + (np.diff(first, axis=0) > 0).sum(axis=0)
+    return [name for name in rows.columns[answers < fewest] if rows[name].nunique() < fewest]
 
 
 def of_coarse(columns: list[Hashable], *cure: Part) -> Flag:

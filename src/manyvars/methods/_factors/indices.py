@@ -49,9 +49,9 @@ def rmsea_interval(test: ChiSquare, n: float) -> tuple[float, float]:
     return float(np.sqrt(low / df / n)), float(np.sqrt(high / df / n))
 
 
-def tli(model: float, df: int, baseline: float, baseline_df: int, chance: float = 1) -> float:
-    """The Tucker-Lewis index of two chi-squares, where `chance` is a true model's mean per df."""
-    room = baseline / baseline_df - chance
+def tli(model: float, df: int, baseline: float, baseline_df: int) -> float:
+    """The Tucker-Lewis index of two chi-squares."""
+    room = baseline / baseline_df - 1
     return float((baseline / baseline_df - model / df) / room) if df and room > 0 else np.nan
 
 

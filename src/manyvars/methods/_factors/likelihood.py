@@ -13,10 +13,10 @@ FLOOR = 0.005  # the least uniqueness allowed, as in R
 AT_FLOOR = 1.001 * FLOOR
 STARTS = 10  # R's and the random ones
 _ANCHORS = 3  # further starts, each with a factor on one variable
-_SAME = 1e-6  # two optima whose discrepancies differ by less are one
+_TIE = 1e-6  # two optima whose discrepancies differ by less are one
 _NEAR = 0.005  # a search that comes this near to a known optimum, in every log uniqueness, ends
 _FEW = 0.15  # up to this share of the eigenvectors, finding only those is the quicker way
-_LEVEL = 1e-4  # the steepest slope at which a search counts as converged
+_CONVERGED = 1e-4  # the steepest slope at which a search counts as converged
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ def maximise(r: np.ndarray, factors: int, seed: int = SEED, starts: int = STARTS
     closest = np.argsort(-np.abs(r - np.eye(len(r))).max(axis=1))[: min(_ANCHORS, starts - 1)]
     random = np.random.default_rng(seed).uniform(0.05, 0.95, (starts - 1, len(r)))
     usual = _search_like_r(r, np.linalg.slogdet(r)[1], factors)
-    return climb(r, factors, [usual, *random, *(1 - r[closest] ** 2)])
+    return best_optimum(r, factors, [usual, *random, *(1 - r[closest] ** 2)])
 
 
-def climb(r: np.ndarray, factors: int, starts: list[np.ndarray]) -> Optimum:
+def best_optimum(r: np.ndarray, factors: int, starts: list[np.ndarray]) -> Optimum:
     """The best optimum that is reached from these uniquenesses. The first wins a tie."""
     log_det = np.linalg.slogdet(r)[1]
     runs: list[OptimizeResult] = []
@@ -75,9 +75,9 @@ def climb(r: np.ndarray, factors: int, starts: list[np.ndarray]) -> Optimum:
             if _converged(run):
                 peaks.append(run.x)
     least = min(run.fun for run in runs)
-    best = next(run for run in runs if run.fun < least + _SAME)
+    best = next(run for run in runs if run.fun < least + _TIE)
     uniquenesses = np.exp(best.x)
-    values, vectors = _leading(uniquenesses, r, factors)
+    values, vectors = _leading_eigen(uniquenesses, r, factors)
     return Optimum(
         loadings=np.sqrt(uniquenesses)[:, None] * vectors * np.sqrt(values - 1),
         uniquenesses=uniquenesses,
@@ -87,7 +87,7 @@ def climb(r: np.ndarray, factors: int, starts: list[np.ndarray]) -> Optimum:
 
 
 def _converged(run: OptimizeResult) -> bool:
-    return bool(np.all(np.abs(run.jac[run.x > np.log(AT_FLOOR)]) < _LEVEL))
+    return bool(np.all(np.abs(run.jac[run.x > np.log(AT_FLOOR)]) < _CONVERGED))
 
 
 def _search_like_r(r: np.ndarray, log_det: float, factors: int) -> np.ndarray:
@@ -102,7 +102,9 @@ def _search_like_r(r: np.ndarray, log_det: float, factors: int) -> np.ndarray:
     return minimize(in_percent, start, jac=True, bounds=bounds, options={"maxcor": 5}).x / 100
 
 
-def _leading(uniquenesses: np.ndarray, r: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+def _leading_eigen(
+    uniquenesses: np.ndarray, r: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray]:
     """The first k eigenvalues (none below 1) and vectors of r, in units of the unique SDs."""
     scaled = r / np.sqrt(np.outer(uniquenesses, uniquenesses))
     wanted = (len(r) - k, len(r) - 1) if k < _FEW * len(r) else None
@@ -121,7 +123,7 @@ def _discrepancy(
     the trace and the determinant avoids the log of a tiny, inexact eigenvalue.
     """
     uniquenesses = np.exp(logs)
-    values, vectors = _leading(uniquenesses, r, factors)
+    values, vectors = _leading_eigen(uniquenesses, r, factors)
     everything = np.sum(1 / uniquenesses + logs - 1) - log_det
     gradient = vectors**2 @ (values - 1) + 1 - 1 / uniquenesses
     return everything - np.sum(values - np.log(values) - 1), gradient

@@ -38,21 +38,21 @@ class Block:
 
     def fill(self, mean: np.ndarray, precision: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows' deviations with gaps at their expectations, and each gap's covariances."""
-        spread = np.linalg.inv(precision[self.gaps[:, :, None], self.gaps[:, None, :]])
+        conditional = np.linalg.inv(precision[self.gaps[:, :, None], self.gaps[:, None, :]])
         deviations = self.values - mean
         if not self.gaps.size:
-            return deviations, spread
+            return deviations, conditional
         at = np.arange(len(self.rows))[:, None], self.gaps.repeat(self.counts, axis=0)
         deviations[at] = 0
-        pull = (deviations @ precision)[at]
-        deviations[at] = -np.einsum("ijk,ik->ij", spread.repeat(self.counts, axis=0), pull)
-        return deviations, spread
+        weighted = (deviations @ precision)[at]
+        deviations[at] = -np.einsum("ijk,ik->ij", conditional.repeat(self.counts, axis=0), weighted)
+        return deviations, conditional
 
 
 class Cases(NamedTuple):
     """What the derivatives of a block's likelihood are made of. Both are zero at the gaps."""
 
-    pulls: np.ndarray  # by row: the precision of its observed values times their deviations
+    residuals: np.ndarray  # by row: the precision of its observed values times their deviations
     precisions: np.ndarray  # by pattern: that precision
     counts: np.ndarray  # by pattern: its number of rows
 
@@ -103,13 +103,13 @@ class Patterns:
         unseen = np.zeros(p * p)
         log_det, cells = self.n * np.linalg.slogdet(covariances)[1], self.n * p
         for block in self.incomplete:
-            deviations, spread = block.fill(mean, precision)
+            deviations, conditional = block.fill(mean, precision)
             total += deviations.sum(axis=0)
             squares += deviations.T @ deviations
             places = block.gaps[:, :, None] * p + block.gaps[:, None, :]
-            weighted = spread * block.counts[:, None, None]
+            weighted = conditional * block.counts[:, None, None]
             unseen += np.bincount(places.ravel(), weighted.ravel(), p * p)
-            log_det -= block.counts @ np.linalg.slogdet(spread)[1]
+            log_det -= block.counts @ np.linalg.slogdet(conditional)[1]
             cells -= len(block.rows) * block.gaps.shape[1]
         shift = total / self.n
         return Expected(
@@ -122,9 +122,11 @@ class Patterns:
         """Go through all the rows, a block at a time."""
         precision = np.linalg.inv(covariances)
         for block in self.complete + self.incomplete:
-            deviations, spread = block.fill(mean, precision)
+            deviations, conditional = block.fill(mean, precision)
             lost = precision[block.gaps]
-            yield Cases(deviations @ precision, precision - lost.mT @ spread @ lost, block.counts)
+            yield Cases(
+                deviations @ precision, precision - lost.mT @ conditional @ lost, block.counts
+            )
 
 
 def observed_moments(x: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

@@ -13,7 +13,7 @@ ROTATIONS = ("none", "varimax", "promax", "oblimin")
 OBLIQUE = ("promax", "oblimin")
 _PROMAX_POWER = 4
 _VARIMAX_GAIN = 1e-5  # R stops when the criterion grows by a smaller share
-_LEVEL = 1e-3  # a slope of the oblimin criterion that counts as none
+_CONVERGED = 1e-3  # the largest gradient of the oblimin criterion at a solution
 _STEPS = 5000
 
 
@@ -39,7 +39,7 @@ def rotate(
     """
     require_choice("rotation", rotation, ROTATIONS)
     before = loadings.to_numpy(float)
-    turn = _turn(before, rotation)
+    turn = _rotation_matrix(before, rotation)
     turn = turn[:, np.argsort(-((before @ turn) ** 2).sum(axis=0), kind="stable")]
     turn = turn * signs(pd.DataFrame(before @ turn, loadings.index))
     names = list(names or (f"F{j + 1}" for j in range(len(turn))))
@@ -53,7 +53,7 @@ def oblimin_converged(loadings: pd.DataFrame, factor_correlations: pd.DataFrame)
     pattern = loadings.to_numpy()
     others = 1 - np.eye(pattern.shape[1])
     slope = pattern.T @ (pattern * (pattern**2 @ others)) @ np.linalg.inv(factor_correlations)
-    return bool(np.abs(slope * others).max() < _LEVEL)
+    return bool(np.abs(slope * others).max() < _CONVERGED)
 
 
 def rotation_flags(rotation: str, loadings: pd.DataFrame, phi: pd.DataFrame) -> list[Flag]:
@@ -64,7 +64,7 @@ def rotation_flags(rotation: str, loadings: pd.DataFrame, phi: pd.DataFrame) -> 
     return [Flag("rotation_unconverged", text, Setting("rotation", "promax"), ".")]
 
 
-def _turn(loadings: np.ndarray, rotation: str) -> np.ndarray:
+def _rotation_matrix(loadings: np.ndarray, rotation: str) -> np.ndarray:
     """The matrix by which the rotation multiplies the loadings."""
     if rotation == "none" or loadings.shape[1] == 1:
         return np.eye(loadings.shape[1])

@@ -11,20 +11,20 @@ from scipy.optimize import minimize
 from manyvars.methods._factors.sample import Sample
 from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.cfa import information
-from manyvars.methods.cfa.structure import Directions, Matrices, Structure
+from manyvars.methods.cfa.structure import Derivatives, Matrices, Structure
 from manyvars.methods.signs import signs
 
 MOST_STEPS = 500
-_LEVEL = 1e-8  # the search ends at this slope, or when rounding stops it
-_CONVERGED = 1e-6  # the steepest slope at which a result is accepted
+_GRADIENT_TOLERANCE = 1e-8  # the search ends here, or when rounding stops it
+_CONVERGED = 1e-6  # the largest gradient at which a result is accepted
 
 
 class _Point(NamedTuple):
     matrices: Matrices
     value: float
     precision: np.ndarray
-    pull: np.ndarray  # K - KSK, which is twice the slope by the implied covariances
-    mean_slopes: np.ndarray
+    residual: np.ndarray  # K - KSK for the precision K: twice the gradient by the covariances
+    mean_gradient: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -36,36 +36,40 @@ class Likelihood:
     _last: dict[bytes, _Point] = field(default_factory=dict)  # SciPy asks twice at each point
 
     def __call__(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
-        """Its value and its slopes."""
+        """Its value and its gradient."""
         point = self._at(theta)
-        slopes = self.slopes(theta, self.structure.directions(point.matrices))
-        return point.value, np.r_[slopes, point.mean_slopes]
+        gradient = self.gradient(theta, self.structure.derivatives(point.matrices))
+        return point.value, np.r_[gradient, point.mean_gradient]
 
-    def slopes(self, theta: np.ndarray, directions: Directions) -> np.ndarray:
-        """Its slopes along any parameters of the covariances, free or not."""
-        return np.sum(directions.x * (self._at(theta).pull @ directions.y), axis=0)
+    def gradient(self, theta: np.ndarray, derivatives: Derivatives) -> np.ndarray:
+        """Its gradient by any parameters of the covariances, free or not."""
+        return np.sum(derivatives.x * (self._at(theta).residual @ derivatives.y), axis=0)
 
-    def expected_curvature(self, theta: np.ndarray) -> np.ndarray:
+    def expected_information(self, theta: np.ndarray) -> np.ndarray:
         """Fisher's information in one complete row."""
         point = self._at(theta)
-        along, k = self.structure.directions(point.matrices), point.precision
-        return block_diag(information.traces(k, k / 2, along, along), k)
+        jacobian, k = self.structure.derivatives(point.matrices), point.precision
+        return block_diag(information.traces(k, k / 2, jacobian, jacobian), k)
 
-    def complete_curvature(self, theta: np.ndarray) -> np.ndarray:
-        """The observed information of complete rows, or of those that are expected."""
+    def complete_information(self, theta: np.ndarray) -> np.ndarray:
+        """The observed information of complete rows, or of the expected complete rows."""
         point = self._at(theta)
-        along, k = self.structure.directions(point.matrices), point.precision
-        straight = information.traces(k, k / 2 - point.pull, along, along)
-        return block_diag(straight + self.structure.bending(point.matrices, point.pull), k)
+        jacobian, k = self.structure.derivatives(point.matrices), point.precision
+        first_order = information.traces(k, k / 2 - point.residual, jacobian, jacobian)
+        return block_diag(
+            first_order + self.structure.second_order(point.matrices, point.residual), k
+        )
 
-    def curvature(self, theta: np.ndarray) -> np.ndarray:
+    def observed_information(self, theta: np.ndarray) -> np.ndarray:
         """The observed information."""
         if not self.sample.incomplete:
-            return self.complete_curvature(theta)
-        at, pull = self._at(theta).matrices, self._at(theta).pull
-        along = self.structure.directions(at).with_means()
-        straight = along.T @ information.observed(self.sample.patterns, at.mean, at.implied) @ along
-        return straight + np.pad(self.structure.bending(at, pull), (0, len(pull)))
+            return self.complete_information(theta)
+        at, residual = self._at(theta).matrices, self._at(theta).residual
+        jacobian = self.structure.derivatives(at).with_means()
+        first_order = (
+            jacobian.T @ information.observed(self.sample.patterns, at.mean, at.implied) @ jacobian
+        )
+        return first_order + np.pad(self.structure.second_order(at, residual), (0, len(residual)))
 
     @one_thread()
     def maximise(self) -> tuple[np.ndarray, bool]:
@@ -74,9 +78,9 @@ class Likelihood:
             self,
             self.structure.start(self.sample.correlations.to_numpy()),
             jac=True,
-            hess=self.complete_curvature,
+            hess=self.complete_information,
             method="trust-exact",
-            options={"gtol": _LEVEL, "maxiter": MOST_STEPS},
+            options={"gtol": _GRADIENT_TOLERANCE, "maxiter": MOST_STEPS},
         )
         at = self.structure.unpack(run.x)
         flips = signs(pd.DataFrame(at.loadings, self.sample.columns))
@@ -90,7 +94,7 @@ class Likelihood:
         return self._last[key]
 
     def _evaluate(self, at: Matrices) -> _Point:
-        """With missing values, the slopes are those of the complete rows that are expected."""
+        """With missing values, the gradient is that of the expected complete rows (the E step)."""
         implied, sample = at.implied, self.sample
         if np.linalg.eigvalsh(implied)[0] <= 0:
             return _Point(at, np.inf, np.eye(len(implied)), 0 * implied, 0 * at.mean)

@@ -104,12 +104,12 @@ def _fit(sample: Sample, scales: dict[str, list[Hashable]], correlate: Pairs) ->
     labels = _labels(structure, sample.columns, list(scales))
     likelihood = Likelihood(sample, structure)
     theta, converged = likelihood.maximise()
-    expected = likelihood.expected_curvature(theta)
+    expected = likelihood.expected_information(theta)
     _require_solution(expected, labels, converged)
     at, statistic = structure.unpack(theta), 2 * sample.n * likelihood(theta)[0]
     covariances, robust = [np.linalg.inv(expected) / sample.n], None
     if sample.rows is not None:
-        inverse = np.linalg.inv(likelihood.curvature(theta))
+        inverse = np.linalg.inv(likelihood.observed_information(theta))
         robust = inference.robust(likelihood, theta, inverse, statistic)
         # Expected information, the usual choice, would need values missing completely at random.
         usual = inverse / sample.n if sample.incomplete else covariances[0]

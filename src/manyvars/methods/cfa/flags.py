@@ -62,12 +62,13 @@ def _improper(model: Confirmatory) -> Iterator[Flag]:
 
 
 def _items(model: Confirmatory) -> Iterator[Flag]:
-    table = model.standardised
-    single = table[~table["variable"].duplicated(keep=False)]  # a second loading may be anything
-    if len(weak := single["variable"][single["loading"].abs() < SALIENT]):
+    loadings = model.loadings
+    # Only items of one scale are judged, since a second loading may be anything.
+    single = loadings.sum(axis=1)[np.count_nonzero(loadings, axis=1) == 1]
+    if len(weak := single.index[single.abs() < SALIENT]):
         text = f"The loading is under {SALIENT} in size for {some(weak)}."
         yield Flag("weak_loading", f"{text} Such items hardly measure their factor.", columns=weak)
-    if len(opposed := single["variable"][single["loading"] <= -SALIENT]):
+    if len(opposed := single.index[single <= -SALIENT]):
         yield Flag(
             "negative_loading",
             f"The loading is negative for {some(opposed)}. That does not harm the fit, but check "

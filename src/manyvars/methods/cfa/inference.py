@@ -11,7 +11,7 @@ from manyvars.methods._shared.rows import blocks
 from manyvars.methods.cfa import information, measures
 from manyvars.methods.cfa.estimation import Likelihood
 from manyvars.methods.cfa.measures import Indices, Misfit
-from manyvars.methods.cfa.structure import Directions, Matrices, Structure
+from manyvars.methods.cfa.structure import Derivatives, Matrices, Structure
 
 _UNIDENTIFIED = 1e-8  # the share of a parameter's information that the others leave to it
 _CANDIDATES = 128  # fixed parameters tested at a time
@@ -32,7 +32,7 @@ def robust(
     sample, structure = likelihood.sample, likelihood.structure
     at = structure.unpack(theta)
     patterns = sample.patterns if sample.incomplete else sample.row_patterns()
-    ratio = inverse @ information.score_variance(patterns, at, structure.directions(at))
+    ratio = inverse @ information.score_variance(patterns, at, structure.derivatives(at))
     covariances, kurtosis = ratio @ inverse / sample.n, measures.kurtosis(patterns)
     if not structure.df:
         return Robust(covariances, None, kurtosis)
@@ -59,12 +59,14 @@ def _as_if_complete(
     sample, structure = likelihood.sample, likelihood.structure
     complete = Sample(sample.n, sample.columns, sample.root)
 
-    def misfit(mean: np.ndarray, implied: np.ndarray, free: Directions, df: int) -> Misfit:
-        return Misfit(sample.n * complete.misfit(mean, implied), df, saturated.chance(free) / df)
+    def misfit(mean: np.ndarray, implied: np.ndarray, free: Derivatives, df: int) -> Misfit:
+        return Misfit(
+            sample.n * complete.misfit(mean, implied), df, saturated.expected_statistic(free) / df
+        )
 
-    variances = Directions(*[np.eye(len(at.mean))] * 2)
+    variances = Derivatives(*[np.eye(len(at.mean))] * 2)
     return (
-        misfit(at.mean, at.implied, structure.directions(at), structure.df),
+        misfit(at.mean, at.implied, structure.derivatives(at), structure.df),
         misfit(*sample.baseline, variances, null_df),
     )
 
@@ -97,7 +99,7 @@ def modification_indices(likelihood: Likelihood, theta: np.ndarray) -> pd.DataFr
     """
     sample, structure = likelihood.sample, likelihood.structure
     at, fixed = structure.unpack(theta), structure.fixed()
-    free, candidates = structure.directions(at), fixed.directions(at)
+    free, candidates = structure.derivatives(at), fixed.derivatives(at)
     between = information.expected(sample.patterns, at)
     inverse = np.linalg.inv(between(free, free))
     left = np.empty(fixed.size)
@@ -106,7 +108,7 @@ def modification_indices(likelihood: Likelihood, theta: np.ndarray) -> pd.DataFr
         own, shared = np.diag(between(some, some)), between(some, free)
         rest = own - np.vecdot(shared @ inverse, shared)
         left[part] = np.where(rest > _UNIDENTIFIED * own, rest, np.nan)
-    slopes = likelihood.slopes(theta, candidates)
+    slopes = likelihood.gradient(theta, candidates)
     unique = np.sqrt(np.abs(np.diag(at.unique)))
     sds = np.sqrt(np.diag(at.implied))[:, None] * np.ones(len(at.phi))
     units = np.r_[sds[fixed.loadings], np.outer(unique, unique)[fixed.unique]]

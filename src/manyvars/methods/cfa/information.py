@@ -1,7 +1,8 @@
 """Information matrices of a normal model, per row, with or without missing values.
 
 The observed information between two parameters of the covariances is the trace of ΣₐKΣᵦW, where
-K is a row's precision, u its pulls, and W = uu' - K/2. The expected information has W = K/2.
+K is a row's precision, u = K(x - μ) its weighted residuals, and
+W = uu' - K/2. The expected information has W = K/2.
 With missing values K differs by pattern, so the products of K and W are summed first.
 """
 
@@ -12,12 +13,12 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from manyvars.methods._factors.patterns import Patterns
-from manyvars.methods.cfa.structure import Directions, Matrices
+from manyvars.methods.cfa.structure import Derivatives, Matrices
 
-Information = Callable[[Directions, Directions], np.ndarray]
+Information = Callable[[Derivatives, Derivatives], np.ndarray]
 
 
-def traces(k: np.ndarray, w: np.ndarray, a: Directions, b: Directions) -> np.ndarray:
+def traces(k: np.ndarray, w: np.ndarray, a: Derivatives, b: Derivatives) -> np.ndarray:
     """The trace of ΣₐKΣᵦW for each parameter of `a` and each of `b`."""
     (kx, ky), (wx, wy) = ((a.x.T @ matrix, a.y.T @ matrix) for matrix in (k, w))
     one_way = (kx @ b.x) * (wy @ b.y) + (kx @ b.y) * (wy @ b.x)
@@ -25,7 +26,7 @@ def traces(k: np.ndarray, w: np.ndarray, a: Directions, b: Directions) -> np.nda
 
 
 def expected(patterns: Patterns, at: Matrices) -> Information:
-    """Fisher's information between two sets of parameters. Give the smaller set first."""
+    """Fisher's information between two sets of parameters."""
     if not patterns.incomplete:
         precision = np.linalg.inv(at.implied)
         return lambda a, b: traces(precision, precision / 2, a, b)
@@ -33,7 +34,8 @@ def expected(patterns: Patterns, at: Matrices) -> Information:
     i, j = np.triu_indices(p)
     products = np.zeros((len(i), len(i)))
     for _, precisions, counts in patterns.cases(at.mean, at.implied):
-        products += precisions[:, i, j].T * (counts / 2) @ precisions[:, i, j]
+        weighted = precisions[:, i, j] * np.sqrt(counts / 2)[:, None]
+        products += weighted.T @ weighted
     saturated = _paired(products, p) / patterns.n
     return lambda a, b: a.entries().T @ saturated @ b.entries()
 
@@ -43,13 +45,13 @@ def observed(patterns: Patterns, mean: np.ndarray, covariances: np.ndarray) -> n
     p = len(mean)
     i, j = np.triu_indices(p)
     products = np.zeros((len(i), len(i) + p + 1))  # of K with W, with u and with 1
-    for pulls, precisions, counts in patterns.cases(mean, covariances):
+    for residuals, precisions, counts in patterns.cases(mean, covariances):
         usual = precisions[:, i, j]
         if len(counts) == 1:
-            squares = (pulls.T @ pulls)[None, i, j]
+            squares = (residuals.T @ residuals)[None, i, j]
         else:
-            squares = np.add.reduceat(pulls[:, i] * pulls[:, j], counts.cumsum() - counts)
-        sums = np.add.reduceat(pulls, counts.cumsum() - counts)
+            squares = np.add.reduceat(residuals[:, i] * residuals[:, j], counts.cumsum() - counts)
+        sums = np.add.reduceat(residuals, counts.cumsum() - counts)
         products += usual.T @ np.c_[squares - usual * counts[:, None] / 2, sums, counts]
     place, mixed = _places(p), products[:, len(i) : -1]
     across = mixed[place[i], j[:, None]] + mixed[place[j], i[:, None]]
@@ -57,12 +59,12 @@ def observed(patterns: Patterns, mean: np.ndarray, covariances: np.ndarray) -> n
     return np.block(rows) / patterns.n
 
 
-def score_variance(patterns: Patterns, at: Matrices, directions: Directions) -> np.ndarray:
-    """The mean product of the rows' slopes, in these directions and then in the means."""
+def score_variance(patterns: Patterns, at: Matrices, derivatives: Derivatives) -> np.ndarray:
+    """The mean product of the rows' scores, by these parameters and then by the means."""
     total = 0
-    for pulls, precisions, counts in patterns.cases(at.mean, at.implied):
-        usual = np.sum(directions.x * (precisions @ directions.y), axis=1).repeat(counts, axis=0)
-        scores = np.c_[(pulls @ directions.x) * (pulls @ directions.y) - usual, pulls]
+    for residuals, precisions, counts in patterns.cases(at.mean, at.implied):
+        usual = np.sum(derivatives.x * (precisions @ derivatives.y), axis=1).repeat(counts, axis=0)
+        scores = np.c_[(residuals @ derivatives.x) * (residuals @ derivatives.y) - usual, residuals]
         total += scores.T @ scores
     return np.asarray(total) / patterns.n
 
@@ -74,7 +76,7 @@ def complete_trace(patterns: Patterns, r: np.ndarray) -> float:
     """
     p = len(r)
     cases = patterns.cases(np.zeros(p), r)
-    fourth = sum(np.sum(np.vecdot(pulls @ r, pulls) ** 2) for pulls, _, _ in cases)
+    fourth = sum(np.sum(np.vecdot(residuals @ r, residuals) ** 2) for residuals, _, _ in cases)
     return float(p + (fourth / patterns.n - p) / 2)
 
 
@@ -92,28 +94,29 @@ class Saturated:
         p, k = len(r), np.linalg.inv(r)
         i, j = np.triu_indices(p)
         variance = np.zeros((len(i) + p,) * 2)
-        for pulls, precisions, counts in patterns.cases(np.zeros(p), r):
+        for residuals, precisions, counts in patterns.cases(np.zeros(p), r):
             usual = precisions[:, i, j].T.repeat(counts, axis=1)
-            by_column = np.ascontiguousarray(pulls.T)
+            by_column = np.ascontiguousarray(residuals.T)
             scores = np.r_[by_column[i] * by_column[j] - usual, by_column]
             variance += scores @ scores.T
         information = observed(patterns, np.zeros(p), r)
         inverse = np.linalg.inv(information)
         ratio = inverse @ variance / patterns.n
-        complete = block_diag(_paired(np.outer(k[i, j], k[i, j] / 2), p), k)
+        complete = block_diag(k[i][:, i] * k[j][:, j] + k[i][:, j] * k[j][:, i], k)
         return cls(information, complete, ratio @ inverse, float(np.trace(ratio)))
 
-    def chance(self, directions: Directions) -> float:
+    def expected_statistic(self, derivatives: Derivatives) -> float:
         """A true model's mean chi-square, if the saturated estimates pass for complete rows'.
 
-        The model is free in these directions and in the means (Zhang and Savalei, 2023).
+        The model has these parameters and the means free (Zhang and Savalei, 2023).
         """
-        along = directions.with_means()
-        weighted = along.T @ self.information
-        fitted = np.linalg.solve(weighted @ along, weighted)  # the model's part of any deviation
-        residual = self.sandwich - along @ (fitted @ self.sandwich)
-        residual -= residual @ fitted.T @ along.T
-        return float(np.vdot(self.complete, residual))
+        jacobian = derivatives.with_means()
+        weighted = jacobian.T @ self.information
+        fitted = np.linalg.solve(weighted @ jacobian, weighted)  # the model's part of any deviation
+        # The trace of complete · P sandwich P', for the projection P = I - jacobian · fitted.
+        shared, complete = fitted @ self.sandwich, jacobian.T @ self.complete
+        explained = 2 * np.vdot(complete, shared) - np.vdot(complete @ jacobian, shared @ fitted.T)
+        return float(np.vdot(self.complete, self.sandwich) - explained)
 
 
 def _places(p: int) -> np.ndarray:

@@ -12,10 +12,13 @@ from manyvars.errors import UserError
 from manyvars.methods._factors.indices import LEVEL, ChiSquare, chi_square
 from manyvars.methods._factors.sample import SampleModel
 from manyvars.methods._factors.scoring import score_weights
+from manyvars.methods._shared.checks import require_choice
 from manyvars.methods._shared.columns import correlations
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods.cfa.measures import Indices, grades
 from manyvars.methods.cfa.structure import Matrices
+
+_KINDS = ("loading", "correlation", "uniqueness", "unique_covariance")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,6 +129,7 @@ class Confirmatory(SampleModel):
             `first`, `second`, `estimate`, `std_error` and any `robust_std_error`. Then `p_value`,
             `conf_low` and `conf_high`, which use the robust error if `needs_robust`.
         """
+        require_choice("kind", kind, _KINDS)
         rows = self.parameters[self.parameters["kind"] == kind].reset_index(drop=True)
         table = rows.filter(regex="^(first|second|standardised)").rename(
             columns=lambda name: name.removeprefix("standardised").lstrip("_") or "estimate"
@@ -140,9 +144,10 @@ class Confirmatory(SampleModel):
     def standardised(self) -> pd.DataFrame:
         """The `estimates` of the loadings, by scale, under `factor`, `variable`, `loading`."""
         names = {"first": "factor", "second": "variable", "estimate": "loading"}
-        table = self.estimates("loading").rename(columns=names).set_index(["factor", "variable"])
-        order = [(factor, item) for factor, items in self.scales.items() for item in items]
-        return table.loc[order].reset_index()
+        table = self.estimates("loading")
+        pairs = list(zip(table["first"], table["second"], strict=True))
+        order = [pairs.index((name, item)) for name, own in self.scales.items() for item in own]
+        return table.take(order).rename(columns=names).reset_index(drop=True)
 
     def scores(self, method: str = "regression") -> pd.DataFrame:
         """Estimate each fitted row's standing on the factors.
@@ -226,10 +231,8 @@ def compare(restricted: Confirmatory, general: Confirmatory, robust: bool = Fals
         raise UserError("Give first the model with more degrees of freedom.")
     scaling = 1.0
     if robust:
-        own = [
-            m.robust.scaling * m.robust.test.df if m.robust else 0 for m in (restricted, general)
-        ]
-        scaling = (own[0] - own[1]) / df
-        if scaling <= 0:
+        own = [(m.robust.scaling if m.robust else np.nan) for m in (restricted, general)]
+        scaling = (own[0] * first.df - (own[1] * second.df if second.df else 0)) / df
+        if not scaling > 0:
             raise UserError("These models have no robust difference test. Use the plain one.")
     return chi_square((first.chi_square - np.nan_to_num(second.chi_square)) / scaling, df)

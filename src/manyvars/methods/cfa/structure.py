@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import block_diag
+from scipy import sparse
 
 _START_UNIQUENESS = 0.2  # the least
 _START_SHRINK = 0.8  # a component's loadings overstate a factor's
 
 
-class Directions(NamedTuple):
+class Derivatives(NamedTuple):
     """How the covariances move with each of some parameters.
 
     Every such derivative is xy' + yx' for two vectors, which are the columns of `x` and `y`.
@@ -20,17 +20,18 @@ class Directions(NamedTuple):
     x: np.ndarray
     y: np.ndarray
 
-    def part(self, which: slice) -> "Directions":
-        return Directions(self.x[:, which], self.y[:, which])
+    def part(self, which: slice) -> "Derivatives":
+        return Derivatives(self.x[:, which], self.y[:, which])
 
-    def entries(self) -> np.ndarray:
+    def entries(self) -> sparse.csc_array:
         """Each as a column of weights on the upper triangle, where a variance counts double."""
         i, j = np.triu_indices(len(self.x))
-        return (self.x[i] * self.y[j] + self.x[j] * self.y[i]) / (1 + (i == j))[:, None]
+        weights = self.x[i] * self.y[j] + self.x[j] * self.y[i]
+        return sparse.csc_array(weights / (1 + (i == j))[:, None])
 
-    def with_means(self) -> np.ndarray:
+    def with_means(self) -> sparse.csc_array:
         """`entries`, and then a row and a column for each mean."""
-        return block_diag(self.entries(), np.eye(len(self.x)))
+        return sparse.block_diag([self.entries(), sparse.eye_array(len(self.x))], "csc")
 
 
 class Matrices(NamedTuple):
@@ -88,21 +89,21 @@ class Structure:
         phi += phi.T + np.eye(len(phi))
         return Matrices(loadings, phi, unique + np.triu(unique, 1).T, mean)
 
-    def directions(self, at: Matrices) -> Directions:
+    def derivatives(self, at: Matrices) -> Derivatives:
         axes = np.eye(len(self.loadings))
         (item, factor), (f, g), (i, j) = map(np.nonzero, (self.loadings, self.phi, self.unique))
         x = np.c_[axes[:, item], at.loadings[:, f], axes[:, i]]
         y = np.c_[(at.loadings @ at.phi)[:, factor], at.loadings[:, g], axes[:, j] / (1 + (i == j))]
-        return Directions(x, y)
+        return Derivatives(x, y)
 
-    def bending(self, at: Matrices, pull: np.ndarray) -> np.ndarray:
-        """Half the trace of `pull` times each second derivative of the covariances."""
+    def second_order(self, at: Matrices, residual: np.ndarray) -> np.ndarray:
+        """The Hessian's term from second derivatives of Σ: half their traces with `residual`."""
         (item, factor), (f, g) = np.nonzero(self.loadings), np.nonzero(self.phi)
-        loadings = pull[np.ix_(item, item)] * at.phi[np.ix_(factor, factor)]
-        pulled, factor = (pull @ at.loadings)[item], factor[:, None]
-        across = pulled[:, f] * (factor == g) + pulled[:, g] * (factor == f)
-        bent = np.block([[loadings, across], [across.T, np.zeros((len(f), len(f)))]])
-        return np.pad(bent, (0, self.unique.sum()))
+        loadings = residual[np.ix_(item, item)] * at.phi[np.ix_(factor, factor)]
+        weighted, factor = (residual @ at.loadings)[item], factor[:, None]
+        across = weighted[:, f] * (factor == g) + weighted[:, g] * (factor == f)
+        block = np.block([[loadings, across], [across.T, np.zeros((len(f), len(f)))]])
+        return np.pad(block, (0, self.unique.sum()))
 
     def standardise(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The parameters for items of implied variance 1, and their slopes by those in `theta`.
@@ -111,10 +112,14 @@ class Structure:
         by its item's twice, and a unique covariance by those of the two unique parts.
         """
         at, p = self.unpack(theta), len(self.loadings)
-        along, item, (i, j) = self.directions(at), self.loadings.nonzero()[0], self.unique.nonzero()
+        jacobian, item, (i, j) = (
+            self.derivatives(at),
+            self.loadings.nonzero()[0],
+            self.unique.nonzero(),
+        )
         variances = np.r_[np.diag(at.implied), np.diag(at.unique), 1]
         unique_slopes = np.eye(self.size)[-len(i) :][i == j]
-        log_slopes = np.vstack([2 * along.x * along.y, unique_slopes, np.zeros(self.size)])
+        log_slopes = np.vstack([2 * jacobian.x * jacobian.y, unique_slopes, np.zeros(self.size)])
         log_slopes /= variances[:, None]
         one, shift = np.full(len(item) + self.phi.sum(), 2 * p), p * (i != j)
         first, second = np.r_[item, one[len(item) :], i + shift], np.r_[one, j + shift]

@@ -24,11 +24,11 @@ def degrees_of_freedom(p: int, factors: int) -> int:
     return ((p - factors) ** 2 - p - factors) // 2
 
 
-def multiplier(n: int, p: int, factors: int) -> float:
+def bartlett_n(n: int, p: int, factors: int) -> float:
     """What Bartlett puts in place of n, to bring the likelihood ratio nearer to chi-square."""
     return n - 1 - (2 * p + 5) / 6 - 2 * factors / 3
 
 
-def enough(misfit: float, n: int, p: int, factors: int) -> ChiSquare:
+def bartlett_test(misfit: float, n: int, p: int, factors: int) -> ChiSquare:
     """Test that so many factors are enough. With none, this is the test of sphericity."""
-    return chi_square(multiplier(n, p, factors) * misfit, degrees_of_freedom(p, factors))
+    return chi_square(bartlett_n(n, p, factors) * misfit, degrees_of_freedom(p, factors))

@@ -26,19 +26,19 @@ def extract(sample: Sample, factors: int, extraction: str, seed: int) -> tuple[O
     if extraction == "ml":
         optimum = likelihood.maximise(r, factors, seed)
         if sample.incomplete:
-            return _full_information(sample, optimum)
+            return _fit_incomplete(sample, optimum)
     else:
         optimum = (_minimum_residuals if extraction == "minres" else _principal_axes)(r, factors)
     return optimum, sample.misfit(np.zeros(len(r)), optimum.implied)
 
 
-def _full_information(sample: Sample, first: Optimum) -> tuple[Optimum, float]:
+def _fit_incomplete(sample: Sample, first: Optimum) -> tuple[Optimum, float]:
     """EM: expect the complete rows' moments under the factor model, and refit it to those."""
     optimum, mean, implied = first, np.zeros(len(first.loadings)), first.implied
     for _ in range(_STEPS):
         mean, expected, _ = sample.patterns.expect(mean, implied)
         factors, sds = first.loadings.shape[1], np.sqrt(np.diag(expected))
-        optimum = likelihood.climb(correlations(expected), factors, [optimum.uniquenesses])
+        optimum = likelihood.best_optimum(correlations(expected), factors, [optimum.uniquenesses])
         implied, before = optimum.implied * np.outer(sds, sds), implied
         if settled := bool(np.abs(implied - before).max() < _SETTLED):
             break
@@ -55,14 +55,16 @@ def _minimum_residuals(r: np.ndarray, factors: int) -> Optimum:
     options = {"ftol": 1e-15, "gtol": 1e-9, "maxiter": _STEPS}
     run = minimize(misfit, _start(r), jac=True, bounds=[(FLOOR, 1)] * len(r), options=options)
     loadings = _axes(r, run.x, factors)
-    return Optimum(loadings, run.x, bool(np.abs(_left(loadings) - run.x).max() < 100 * _SETTLED))
+    return Optimum(
+        loadings, run.x, bool(np.abs(_uniquenesses(loadings) - run.x).max() < 100 * _SETTLED)
+    )
 
 
 def _principal_axes(r: np.ndarray, factors: int) -> Optimum:
     uniquenesses = _start(r)
     for _ in range(_STEPS):
         loadings = _axes(r, uniquenesses, factors)
-        uniquenesses, before = _left(loadings), uniquenesses
+        uniquenesses, before = _uniquenesses(loadings), uniquenesses
         if settled := bool(np.abs(uniquenesses - before).max() < _SETTLED):
             break
     return Optimum(loadings, uniquenesses, settled)
@@ -79,5 +81,5 @@ def _axes(r: np.ndarray, uniquenesses: np.ndarray, factors: int) -> np.ndarray:
     return (vectors * np.sqrt(values.clip(0)))[:, ::-1][:, :factors]
 
 
-def _left(loadings: np.ndarray) -> np.ndarray:
+def _uniquenesses(loadings: np.ndarray) -> np.ndarray:
     return np.maximum(1 - (loadings**2).sum(axis=1), FLOOR)

@@ -97,9 +97,7 @@ def _cure_coarse(model: FactorModel, coarse: int) -> list[Part]:
     p = len(model.loadings)
     if coarse < _ODD_ONES * p or len(flags.coarse(model.sample, MOST_ANSWERS + 1)) < p:
         return ["If they are not items, choose the others with ", Setting("columns"), "."]
-    instead: list[Part] = (
-        [" in place of ", Setting("impute", True)] if model.sample.estimate else []
-    )
+    instead: list[Part] = [" in place of ", Setting("impute", True)] * bool(model.sample.estimate)
     return ["Compare the result of ", Setting("ordinal", True), *instead, "."]
 
 

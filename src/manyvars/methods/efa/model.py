@@ -15,7 +15,7 @@ from manyvars.methods._factors.rotation import OBLIQUE
 from manyvars.methods._factors.sample import Sample, SampleModel
 from manyvars.methods._factors.scoring import score_weights
 from manyvars.methods._shared.tables import by_row, of_eigenvalues, of_statistics
-from manyvars.methods.efa.adequacy import multiplier
+from manyvars.methods.efa.adequacy import bartlett_n
 from manyvars.methods.parallel import Parallel
 from manyvars.methods.reliability import scales as main_factors
 
@@ -144,7 +144,7 @@ class FactorModel(SampleModel):
     @property
     def tli(self) -> float:
         """The Tucker-Lewis index: 0 for no correlations explained, and about 1 for all of them."""
-        ours, theirs = (multiplier(self.n, len(self.loadings), k) for k in (self.factors, 0))
+        ours, theirs = (bartlett_n(self.n, len(self.loadings), k) for k in (self.factors, 0))
         baseline = self.sphericity.chi_square * ours / theirs
         return indices.tli(self.test.chi_square, self.test.df, baseline, self.sphericity.df)
 
