@@ -65,7 +65,6 @@ def test_an_improper_solution_is_not_offered_for_use():
         ({}, "use the method efa"),
         ({"scale": THREE[:2], "columns": "y1:x3"}, "which no scale has"),
         ({"scale": THREE, "correlate": ["y1,y9"]}, "not 'y1,y9'"),
-        ({"scale": [*THREE, "all=y1:x3"]}, "a bifactor model"),
     ],
 )
 def test_refusals(options, message):

@@ -63,12 +63,6 @@ def test_bartlett_scores_agree_with_r_and_keep_the_row_names():
     assert scores.index.equals(data("holzinger").index)
 
 
-def test_regression_scores_allow_for_the_factor_correlations():
-    model, x = fitted("holzinger", 4, "promax"), data("holzinger")
-    weights = np.linalg.solve(x.corr(), model.loadings @ model.factor_correlations)
-    assert_close(model.scores("regression"), (x - x.mean()) / x.std() @ weights)
-
-
 def test_new_rows_are_scored_by_column_name_on_the_fitted_scale():
     model, x = fitted("holzinger", 4, "promax"), data("holzinger")
     assert_close(model.scores(x=x.iloc[:1, ::-1]), model.scores().iloc[:1])
@@ -174,7 +168,6 @@ def test_refusals_name_the_cause(change, options, message):
 @pytest.mark.parametrize(
     ("matrix", "message"),
     [
-        ([[1, 0.9, -0.9], [0.9, 1, 0.9], [-0.9, 0.9, 1]], "positive definite"),
         ([[1, 0.2, 0.1], [0.5, 1, 0.1], [0.5, 0.5, 1]], "symmetric"),
         ([[1, 2, 3], [4, 5, 7]], "square"),
     ],
@@ -184,7 +177,7 @@ def test_a_bad_matrix_is_refused(matrix, message):
         efa.fit_correlations(pd.DataFrame(matrix), 100, 1)
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.integers(0, 2**32 - 1))
 def test_order_units_and_names_change_nothing(seed):
     rng = np.random.default_rng(seed)

@@ -244,7 +244,7 @@ class FactorModel(SampleModel):
         tables[by_factor] = self.reliability.reset_index(names="factor")
         if self.scales:
             tables["agreement"] = self.agreement
-        if self.data is not None:
+        if self.sample.rows is not None:
             tables["scores"] = by_row(self.scores("bartlett"))
             tables["regression_scores"] = by_row(self.scores("regression"))
         return tables
