@@ -184,7 +184,7 @@ def test_incomplete_rows_are_scored_and_set_beside_the_complete_ones():
         ({"scales": {"a": ["x1", "x2"]}}, "not identified"),
         ({"scales": {"a": ["x1", "x2", "x9"]}}, "'x9'"),
         ({"scales": {"id": ["x1", "x2", "x3"]}}, "needed for the result tables"),
-        ({"scales": THREE | {"again": THREE["early"]}}, "'early' and 'again'.* a bifactor model"),
+        ({"scales": THREE | {"again": THREE["early"]}}, "'early' and 'again'.*a bifactor model"),
         ({"scales": THREE, "correlate": [("x1", "x1")]}, "two different items"),
         ({"scales": THREE, "correlate": ["x1", "x2"]}, "two different items"),
     ],
