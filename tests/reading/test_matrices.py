@@ -121,3 +121,9 @@ def test_a_row_may_have_commas_in_its_name(saved):
     table = read(file, forms=["counts"], supplementary="Ear, nose, throat,Skin")
     assert table.supplementary_rows == ["Ear, nose, throat", "Skin"]
     assert len(read(file, id="cause", drop_rows="Skin,Ear, nose, throat").x) == 3
+
+
+@pytest.mark.parametrize("filter", [{"drop_rows": "x"}, {"where": "a > 60"}])
+def test_a_total_of_any_name_is_found_before_rows_are_left_out(saved, filter):
+    text = "why,a,b,c\nx,50,70,20\ny,80,30,90\nz,70,60,40\nEnsemble,200,160,150\n"
+    assert list(read(saved(text), forms=["counts"], **filter).x.index) == ["y", "z"]
