@@ -11,7 +11,7 @@ import pandas as pd
 
 from manyvars.documents.blocks import Table
 from manyvars.documents.markup import one_line
-from manyvars.documents.numbers import Format, number, steady_decimals
+from manyvars.documents.numbers import GROUPED_FROM, Format, number, steady_decimals
 from manyvars.prose import literal
 
 _ROUNDED = re.compile(r"([<>] |−)?[\d,.]*%?")
@@ -48,6 +48,8 @@ def columns(table: Table) -> list[Column]:
         form = table.formats.get(name) if isinstance(table.formats, Mapping) else table.formats
         numbers = [value for value in values.dropna() if _is_number(value)]
         form = steady_decimals(numbers) if form is None else form
+        if isinstance(form, int) and any(abs(value) >= GROUPED_FROM for value in numbers):
+            form = f"z,.{form}f"  # a comma in one number, and so in all
         cells = [_cell(value, form) for value in values]
         found.append(
             Column(header(name), cells, strong.tolist(), bool(numbers) or _look_numeric(cells))

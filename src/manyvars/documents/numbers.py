@@ -10,7 +10,7 @@ import pandas as pd
 Format = int | str  # as `number` takes it
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_GROUPED_FROM = 10_000  # a smaller number has no comma, as it may be a year
+GROUPED_FROM = 10_000  # a smaller number has no comma, as it may be a year
 _PLAIN_POWERS = range(-4, 9)  # outside these, a power of ten is written
 _EXTRA_DECIMALS = 3  # that a column's largest value may get, for the sake of its smallest
 _ROUNDING_ERROR = 1e-10  # relative to the largest value in a column
@@ -51,7 +51,7 @@ def number(value: float, form: Format | None = None) -> str:
             return f"{digits} × 10{str(int(power)).translate(_SUPERSCRIPT)}".replace("-", "−")
         form = decimals(value, 3)
     if isinstance(form, int):
-        form = f"z{',' if abs(value) >= _GROUPED_FROM else ''}.{form}f"
+        form = f"z{',' if abs(value) >= GROUPED_FROM else ''}.{form}f"
     return format(value, form).replace("-", "−")
 
 

@@ -158,7 +158,7 @@ def _moments(numbers: pd.DataFrame) -> pd.DataFrame:
     both = found[["Mean", "SD"]]
     places = [decimals(sd, 3) if sd > 0 else 0 for sd in both["SD"]]
     places = [2 if n == 3 else n for n in places]  # as papers give an SD from 0.1 to 1
-    if max(places) - min(places) <= 1:
+    if max(places) - min(places) <= 1 and not (both["SD"] >= 1000).any():
         places = [max(places)] * len(places)
     rows = zip(both.to_numpy(), places, strict=True)
     cells = [[number(v, n if n <= _MOST_DECIMALS else None) for v in row] for row, n in rows]
