@@ -1,6 +1,9 @@
+import numpy as np
+import pandas as pd
 from support import ROOT, assert_close, r_fit, r_table
 
 import manyvars
+from manyvars.methods._clustering import validity
 
 
 def test_the_pottery_agrees_with_r(analyse):
@@ -33,3 +36,12 @@ def test_a_matrix_is_clustered_as_such_and_its_members_are_named():
     assert_close(report.tables["merges"]["height"][:9], theirs)
     assert "It holds Athens and Rome." in report.text
     assert "With only 21 rows" in report.text
+
+
+def test_no_gap_is_claimed_beside_a_cluster_that_the_sample_missed(monkeypatch):
+    monkeypatch.setattr(validity, "GAP_ROWS", 100)
+    points = np.random.default_rng(0).normal(size=(400, 2)) + np.arange(400)[:, None] % 2 * 12
+    points[0] = 200, -200
+    report = manyvars.analyse("hclust", pd.DataFrame(points, columns=["a", "b"]), clusters=3)
+    assert len(report.model.gaps) == 1
+    assert "a clear gap at 1 of the 2 borders" in report.text

@@ -9,7 +9,7 @@ from sklearn.metrics import silhouette_score
 from support import REFERENCE, assert_close, r_fit, r_table
 
 from manyvars import UserError, datasets
-from manyvars.methods import hclust
+from manyvars.methods import hclust, mixture
 from manyvars.methods.hclust import tree, ward
 from manyvars.methods.scaling import standardise
 
@@ -76,7 +76,7 @@ def test_wards_merges_on_a_grid_of_ties_add_up_to_the_sum_of_squares():
 
 
 def test_a_large_table_takes_the_same_route_to_the_same_answer(monkeypatch):
-    monkeypatch.setattr(tree, "_MATRIX_ROWS", 100)
+    monkeypatch.setattr(tree, "FEW_ROWS", 100)
     result = hclust.fit(load("glass"))
     assert_close(result.path["height"], r_table("glass-ward", "merges")["height"])
 
@@ -185,7 +185,7 @@ def test_a_wide_table_with_a_category_is_set_beside_clouds_too(shift):
 @pytest.mark.parametrize("columns", [3, 40])
 @pytest.mark.parametrize("rule", ["average", "complete", "single"])
 def test_a_tree_grown_from_the_middle_outwards_is_scipys(rule, columns, monkeypatch):
-    monkeypatch.setattr(tree, "_MATRIX_ROWS", 100)
+    monkeypatch.setattr(tree, "FEW_ROWS", 100)
     x = noise(400, columns) + 1e4
     result, distances = hclust.fit(x, linkage=rule, standardise=False), pdist(x)
     expected = linkage(distances, rule)
@@ -207,3 +207,22 @@ def test_abundances_with_many_absences_are_flagged_and_ratings_from_0_are_not():
     )
     assert "many_zeros" in codes(hclust.fit(counts))
     assert "many_zeros" not in codes(hclust.fit(counts.clip(upper=3)))
+    assert "many_zeros" not in codes(mixture.fit(counts, clusters=2, covariance="tied"))
+
+
+@pytest.mark.parametrize("few_rows", [2_000, 100])
+@pytest.mark.parametrize(
+    ("rule", "heights", "sizes"),
+    [  # R: h <- hclust(dist(round(2 * iris[1:4])), rule); rev(h$height); table(cutree(h, 6))
+        ("ward", [65.22075334329, 24.32334840802, 13.55745416706], [36, 32, 28, 28, 18, 8]),
+        ("average", [8.19469379842, 4.74877618444, 3.51279603920], [58, 49, 33, 7, 2, 1]),
+        ("complete", [14.45683229480, 8.42614977318, 7.0], [35, 33, 30, 22, 15, 15]),
+    ],
+)
+def test_ties_are_broken_as_in_r(rule, heights, sizes, few_rows, monkeypatch):
+    monkeypatch.setattr(tree, "FEW_ROWS", few_rows)
+    x = (2 * datasets.iris().select_dtypes("number")).round()
+    result = hclust.fit(x, clusters=6, linkage=rule, standardise=False)
+    assert is_valid_linkage(result.tree)
+    assert_close(result.path["height"][:3], heights)
+    assert result.summary["size"].tolist() == sizes

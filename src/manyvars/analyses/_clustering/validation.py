@@ -131,11 +131,11 @@ def verdict(model: Clustering) -> str:
 
 def outcome(model: Clustering) -> str:
     """What "Results" adds to a win over the normal clouds."""
-    gaps = model.gaps["gap"]
-    if gaps.all():
+    gaps, borders = model.gaps["gap"].sum(), model.k - 1  # a sample may miss a tiny cluster
+    if gaps == borders:
         return "There was a clear gap between neighbouring clusters."
-    if gaps.any():
-        return f"There was a clear gap at {gaps.sum()} of the {len(gaps)} borders between clusters."
+    if gaps:
+        return f"There was a clear gap at {gaps} of the {borders} borders between clusters."
     return f"There was no clear gap between any two clusters. {_shaped(model)}"
 
 
@@ -144,7 +144,7 @@ def _gaps(model: Clustering) -> str:
     apart, touching = (list(pairs[model.gaps["gap"] == gap]) for gap in (True, False))
     if not apart:
         return "No gap is clear here."
-    if not touching and len(apart) > 1:
+    if len(apart) == model.k - 1 > 1:
         return "Here there is a gap between all neighbours."
     rest = f", but none is clear between {_pairs(touching)}" if touching else ""
     return f"Here there is a gap between {_pairs(apart)}{rest}."

@@ -60,11 +60,12 @@ def of_clustering(model: Clustering, x: pd.DataFrame) -> Iterator[Flag]:
         )
     if model.space.matrix is None:
         yield from _repeated_columns(x, model.clusters.to_numpy())
+
+
+def of_partitions(model: Partitions, x: pd.DataFrame) -> Iterator[Flag]:
+    """Flag also an unfit distance, and clusters that are weak, unstable or of no clear number."""
+    yield from of_clustering(model, x)
     yield from of_distances(x, model.space)
-
-
-def of_partitions(model: Partitions) -> Iterator[Flag]:
-    """Flag clusters that are poorly separated, unstable, or of no clear number."""
     if model.silhouette <= WEAK_SILHOUETTE:
         yield Flag(
             "weak_silhouette",

@@ -12,7 +12,7 @@ from manyvars.methods.hclust import tree as trees
 CHAINED = 0.9  # the largest cluster's share of the rows
 MOVED = 0.02  # the share of the rows whose cluster may depend on how ties are broken
 _TIED = 1e-13  # relative to the tree's height
-_RETRIED_ROWS, _RETRIES = 2_000, 3
+_MOST_RETRIES, _RETRIES_TIMES_ROWS = 20, 6_000
 
 
 def of_tree(
@@ -42,15 +42,15 @@ def of_tree(
         yield Flag(
             "ties",
             "Some distances are tied, so the tree depends on the order of the rows, as it does in "
-            f"R. In another order, {moved:.0%} of the rows changed cluster.",
+            f"R. With the ties broken otherwise, {moved:.0%} of the rows changed cluster.",
         )
 
 
 def _moved_by_ties(
     space: Space, points: np.ndarray, tree: np.ndarray, labels: np.ndarray, linkage: str
 ) -> float:
-    """The largest share of the rows that change cluster when they come in another order."""
-    if len(points) <= _RETRIED_ROWS:
+    """The largest share of the rows that change cluster when ties are broken otherwise."""
+    if len(points) <= trees.FEW_ROWS:
         space, points = space.stored(points)
         tied = trees.has_ties(space, points)
     else:
@@ -59,7 +59,7 @@ def _moved_by_ties(
     if not tied:
         return 0.0
     rng, k, moved = np.random.default_rng(0), int(labels.max()) + 1, []
-    for _ in range(_RETRIES if len(points) <= _RETRIED_ROWS else 1):
+    for _ in range(np.clip(_RETRIES_TIMES_ROWS // len(points), 1, _MOST_RETRIES)):
         order = rng.permutation(len(points))
         again = trees.cut(trees.grow(space, points[order], linkage), k)
         both = validity.crossed(labels[order], again, k)

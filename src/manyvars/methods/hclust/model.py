@@ -25,10 +25,10 @@ from manyvars.methods.distances import Space
 from manyvars.methods.hclust import checks
 from manyvars.methods.hclust import tree as trees
 from manyvars.methods.hclust.flags import of_tree
+from manyvars.methods.hclust.tree import MAX_ROWS
 from manyvars.methods.model import SEED
 
 LINKAGES = ("ward", "average", "complete", "single")
-MAX_ROWS = 10_000
 MAX_WARD_ROWS = 50_000  # with Euclidean distances, which Ward's method need not store
 
 
@@ -195,7 +195,7 @@ def _rounded_as_in_r(space: Space, x: pd.DataFrame) -> Space:
 def _fit(x: pd.DataFrame, space: Space, clusters: int | None, linkage: str, seed: int) -> Hierarchy:
     points = space.place(x)
     order = space.order(points)
-    tree = trees.grow(space, points, linkage)
+    tree = trees.grow_as_in_r(space, points, linkage)
     most = min(int((tree[:, 2] > 0).sum()) + 1, len(x) - 1)
     require_k(2 if clusters is None else clusters, 2, most)
     partitions = []
@@ -221,7 +221,7 @@ def _fit(x: pd.DataFrame, space: Space, clusters: int | None, linkage: str, seed
         gaps=gaps,
         _points=points,
     )
-    model.flags.extend([*flags.of_clustering(model, x), *flags.of_partitions(model)])
+    model.flags.extend(flags.of_partitions(model, x))
     model.flags.extend(of_tree(space, points, tree, labels, linkage))
     return model
 

@@ -113,7 +113,7 @@ def fit(
         gaps=gaps,
         search_size=search.SEARCH_ROWS if len(rows) > search.SEARCH_ROWS else None,
     )
-    model.flags.extend([*flags.of_clustering(model, x), *flags.of_partitions(model)])
+    model.flags.extend(flags.of_partitions(model, x))
     return model
 
 
