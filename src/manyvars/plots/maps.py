@@ -43,10 +43,10 @@ def scatter(
     """
     ax = marks.axes(ax, 5.2 if equal or labels is not False else 4.2)
     names = _named(points, labels)
-    remarks = _cloud(ax, points, groups, names, equal)
+    remark = _draw_points(ax, points, groups, names, equal)
     _name_points(ax, points, names)
-    if remarks:
-        marks.note(ax, remarks[0])
+    if remark:
+        marks.note(ax, remark)
 
 
 def shaded(
@@ -111,7 +111,7 @@ def biplot(
     """
     ax = marks.axes(ax, 5.6)
     names = _named(scores, labels)
-    remarks = _cloud(ax, scores, groups, names, equal=True, alpha=0.55)
+    remark = _draw_points(ax, scores, groups, names, equal=True, alpha=0.55)
     stretch = arrow_stretch(scores, arrows) if stretch is None else stretch
     tips = arrows.iloc[:, :2].to_numpy(float) * stretch
     colour = ARROW if groups is None else INK
@@ -140,9 +140,9 @@ def biplot(
     label_points(ax, tips[:, 0], tips[:, 1], arrows.index, priority=lengths, **style)
     _name_points(ax, scores, names)
     if stretch != 1:
-        remarks.append(f"Arrows are drawn at {stretch:,g} times their length.")
-    if remarks:
-        marks.note(ax, " ".join(remarks))
+        remark += f" Arrows are drawn at {stretch:,g} times their length."
+    if remark:
+        marks.note(ax, remark.strip())
 
 
 def arrow_stretch(scores: pd.DataFrame, arrows: pd.DataFrame) -> float:
@@ -172,15 +172,15 @@ def make_room(ax: Axes) -> None:
     ax.autoscale_view()
 
 
-def _cloud(
+def _draw_points(
     ax: Axes,
     points: pd.DataFrame,
     groups: ArrayLike | None,
     names: pd.Series,
     equal: bool,
     alpha: float = 0.8,
-) -> list[str]:
-    """Draw the points and their legend. Return a remark if they are a sample, plus those named."""
+) -> str:
+    """Draw the points, or a sample and those named, with a legend. Return any remark on that."""
     kinds = marks.as_groups(groups, len(points))
     shown = np.union1d(marks.sample(kinds, _MOST_POINTS), names.index)
     x, y = points.iloc[shown, :2].to_numpy(float, na_value=np.nan).T
@@ -193,7 +193,7 @@ def _cloud(
             plane(ax, points.columns)
     if groups is not None:
         marks.legend(ax, kinds, getattr(groups, "name", None))
-    return [_sample_remark(len(shown), len(points))] if len(shown) < len(points) else []
+    return _sample_remark(len(shown), len(points)) if len(shown) < len(points) else ""
 
 
 def _dot_size(points: int) -> float:

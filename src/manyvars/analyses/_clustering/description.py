@@ -34,7 +34,7 @@ def what(model: Clustering, table: reading.Table) -> Iterator[Block]:
         else "These are only a way to divide the rows, but may still be useful. ",
         f"The clusters are numbered from the largest ({count(sizes.iloc[0], 'row')}) to the "
         f"smallest ({count(sizes.iloc[-1], 'row')}). ",
-        f"From the lowest mean to the highest, they differ most on {leading(model, table)}. "
+        f"From the lowest mean to the highest, they differ most on {_most_unlike(model, table)}. "
         if not model.profiles.empty
         else "",
         "Name each cluster after its profile. Do not test these differences for significance: the "
@@ -63,14 +63,20 @@ def picture(model: Clustering, table: reading.Table) -> Iterator[Block]:
             lambda: classification.class_histograms(points.iloc[:, 0], groups),
         )
         return
-    labels = table.x.index if is_named(table) and len(table.x) <= MOST_NAMED else False
-    raw = shows_columns(model)
     yield Figure(
         "clusters",
         f"The clusters on {view}",
         f"Scatterplot of the rows in {count(model.k, 'cluster')}.",
-        lambda: maps.scatter(points, groups, labels=labels, equal=not raw),
+        lambda: scatter(model, table, points, groups),
     )
+
+
+def scatter(
+    model: Clustering, table: reading.Table, points: pd.DataFrame, groups: pd.Series
+) -> None:
+    """Draw the rows on their `plane`, with their names if they are few."""
+    labels = table.x.index if _names_rows(table) else False
+    maps.scatter(points, groups, labels=labels, equal=not _shows_columns(model))
 
 
 def supplementary_columns(model: Clustering, table: reading.Table) -> Iterator[Block]:
@@ -78,25 +84,20 @@ def supplementary_columns(model: Clustering, table: reading.Table) -> Iterator[B
     if len(table.supplementary.columns):
         points = plane(model, table)[0]
         yield from _supplementary.clusters.section(
-            model.clusters, points, table, equal=not shows_columns(model)
+            model.clusters, points, table, equal=not _shows_columns(model)
         )
-
-
-def shows_columns(model: Clustering) -> bool:
-    """Whether the columns are few enough to be drawn as they are."""
-    return 0 < len(model.space.columns) <= 2 and not model.space.levels
 
 
 def plane(model: Clustering, table: reading.Table) -> tuple[pd.DataFrame, str]:
     """Up to two coordinates of the rows, indexed by position, and words for a caption."""
     space, x = model.space, table.x
-    if shows_columns(model):
+    if _shows_columns(model):
         points = x.rename(columns=table.label).reset_index(drop=True)
         return points, "the two columns." if x.shape[1] == 2 else "the one column."
     placed, rows = space.place(x), np.arange(len(x))
     if not space.is_plain and len(x) > SCALED_ROWS:
         rows = np.sort(np.random.default_rng(0).permutation(space.order(placed))[:SCALED_ROWS])
-    flat = space.flat(placed[rows], 2)
+    flat = space.principal_coordinates(placed[rows], 2)
     points = pd.DataFrame(flat, rows, range(1, flat.shape[1] + 1))
     hidden = "Clusters that overlap here may be apart in other directions."
     if not space.is_plain:
@@ -108,13 +109,6 @@ def plane(model: Clustering, table: reading.Table) -> tuple[pd.DataFrame, str]:
     return (points * signs(placed.T @ flat)).add_prefix("PC"), view
 
 
-def leading(model: Clustering, table: reading.Table) -> str:
-    """List the numeric columns on which the clusters' means differ most."""
-    ranges = (model.profiles.max() - model.profiles.min()).nlargest(3)
-    ranges = ranges[ranges >= ranges.iloc[0] / 2]
-    return listing(f"{literal(table.label(name))} ({sd:.1f} *SD*)" for name, sd in ranges.items())
-
-
 def held(model: Clustering) -> str:
     """List the clusters' sizes."""
     sizes = model.summary["size"]
@@ -123,7 +117,27 @@ def held(model: Clustering) -> str:
 
 def differences(model: Clustering, table: reading.Table) -> str:
     """A sentence for "Results", if any column is numeric."""
-    return "" if model.profiles.empty else f"Their means differed most on {leading(model, table)}."
+    return (
+        ""
+        if model.profiles.empty
+        else f"Their means differed most on {_most_unlike(model, table)}."
+    )
+
+
+def _most_unlike(model: Clustering, table: reading.Table) -> str:
+    """List the numeric columns on which the clusters' means differ most."""
+    ranges = (model.profiles.max() - model.profiles.min()).nlargest(3)
+    ranges = ranges[ranges >= ranges.iloc[0] / 2]
+    return listing(f"{literal(table.label(name))} ({sd:.1f} *SD*)" for name, sd in ranges.items())
+
+
+def _shows_columns(model: Clustering) -> bool:
+    """Whether the columns are few enough to be drawn as they are."""
+    return 0 < len(model.space.columns) <= 2 and not model.space.levels
+
+
+def _names_rows(table: reading.Table) -> bool:
+    return is_named(table) and len(table.x) <= MOST_NAMED
 
 
 def _portrait(model: Clustering, table: reading.Table, found: pd.DataFrame, j: int) -> str:
@@ -145,7 +159,7 @@ def _portrait(model: Clustering, table: reading.Table, found: pd.DataFrame, j: i
         ]
     line = f"**Cluster {j}** ({count(model.summary['size'][j], 'row')})"
     line += f": {'; '.join(traits)}." if traits else "."
-    if is_named(table) and len(table.x) <= MOST_NAMED and model.summary["size"][j]:
+    if _names_rows(table) and model.summary["size"][j]:
         line += f" It holds {names(model.clusters.index[model.clusters == j], 30)}."
     return line
 

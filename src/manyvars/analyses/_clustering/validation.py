@@ -60,21 +60,19 @@ def cloud_figure(comparison: cloud.Comparison, share: bool) -> Figure:
 def separation(model: Partitions, table: reading.Table) -> Iterator[Block]:
     """Each cluster's silhouette and stability."""
     summary, sizes = model.summary, model.summary["size"]
-    shaky, unknown = (summary["stability"] < STABLE).sum(), summary["stability"].isna().sum()
+    shaky = (summary["stability"].fillna(0) < STABLE).sum()
     stable = "All reach it, though even a stable cluster may be just a slice of a cloud."
-    if shaky or unknown:
-        stable = (
-            f"Treat with caution the {count(shaky + unknown, 'cluster')} that did not reach it."
-        )
-    reading_ = "These clusters may be slices of one cloud, so that is no sign of real groups."
+    if shaky:
+        stable = f"Treat with caution the {count(shaky, 'cluster')} that did not reach it."
+    meaning = "These clusters may be slices of one cloud, so that is no sign of real groups."
     if model.distinct:
-        reading_ = (
+        meaning = (
             f"By the usual limits of {WEAK_SILHOUETTE} and {CLEAR_SILHOUETTE}, that suggests "
             f"{_structure(model)} structure."
         )
     yield Heading("How distinct and stable are they?")
     yield Text(f"""
-        The mean silhouette is {model.silhouette:.2f}. {reading_}
+        The mean silhouette is {model.silhouette:.2f}. {meaning}
 
         To see whether the clusters would come back, the rows were resampled and clustered afresh
         {validity.RESAMPLES} times. A cluster's stability is its mean overlap with its closest

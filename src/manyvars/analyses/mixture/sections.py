@@ -15,7 +15,7 @@ from manyvars.documents import Block, Data, Figure, Heading, Reference, Table, T
 from manyvars.methods import mixture
 from manyvars.methods.mixture import Mixture, search
 from manyvars.methods.mixture.flags import CLEAR_BIC, UNSURE, runner_up
-from manyvars.plots import maps, mixtures
+from manyvars.plots import mixtures
 
 _SHAPES = {
     "full": "each with its own covariance matrix",
@@ -49,13 +49,8 @@ def which_model(model: Mixture, table: reading.Table) -> Iterable[Block]:
         f"Line chart of BIC. The choice is {count(model.k, 'component')}, {model.covariance}.",
         lambda: mixtures.bic_curves(bic, (model.k, model.covariance)),
     )
-    shown = (
-        bic.rename(index=str, columns=str.capitalize)
-        .rename_axis("Components")
-        .rename_axis(columns=None)
-    )
     yield Table(
-        shown,
+        bic.rename(index=str, columns=str.capitalize).rename_axis(index="Components", columns=None),
         "BIC on the standardised columns, with the choice in bold. R's mclust reverses its sign."
         + (" A cell is empty if every fit collapsed." if bic.isna().any(axis=None) else ""),
         1,
@@ -143,12 +138,8 @@ def methods(model: Mixture, table: reading.Table) -> Iterable[Block]:
     """What was done."""
     search_ = "the best of many starts"
     if len(table.x) > search.SEARCH_ROWS:
-        search_ += f" on a sample of {search.SEARCH_ROWS:,} rows, refined on "
-        search_ += (
-            "all rows"
-            if len(table.x) <= search.POLISH_ROWS
-            else (f"{search.POLISH_ROWS:,} and then briefly on all rows")
-        )
+        first = f"{search.POLISH_ROWS:,} and then briefly on " * (len(table.x) > search.POLISH_ROWS)
+        search_ += f" on a sample of {search.SEARCH_ROWS:,} rows, refined on {first}all rows"
     yield Text(
         f"""We fitted Gaussian mixtures (Fraley & Raftery, 2002) to {words.variables(model.space)}
         by the EM algorithm, with 1 to {len(model.bic)} components and {listing(model.bic)}
@@ -213,13 +204,10 @@ def _runner_up(model: Mixture) -> str:
 def _draw(model: Mixture, table: reading.Table, points: pd.DataFrame) -> None:
     """The plane is linear in the columns, so each component is normal on it too."""
     some = slice(None, None, 1 + len(points) // search.POLISH_ROWS)
-    space, raw = model.space, description.shows_columns(model)
-    design = np.c_[np.ones(len(points))[some], space.place(table.x.iloc[some])]
+    design = np.c_[np.ones(len(points))[some], model.space.place(table.x.iloc[some])]
     weights = np.linalg.lstsq(design, points.to_numpy()[some])[0]
-    slopes = weights[1:] / space.scale[:, None]
-    numbers = model.summary.index
-    groups = model.clusters.astype(pd.CategoricalDtype(numbers)).rename("Cluster")
-    named = words.is_named(table) and len(points) <= description.MOST_NAMED
-    maps.scatter(points, groups, labels=table.x.index if named else False, equal=not raw)
+    slopes = weights[1:] / model.space.scale[:, None]
+    groups = model.clusters.astype(pd.CategoricalDtype(model.summary.index)).rename("Cluster")
+    description.scatter(model, table, points, groups)
     means = weights[0] + model.profiles.to_numpy() @ weights[1:]
     mixtures.ellipses(plt.gca(), means, slopes.T @ model.covariances @ slopes)

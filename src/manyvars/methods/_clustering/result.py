@@ -9,6 +9,7 @@ import pandas as pd
 from manyvars.errors import UserError
 from manyvars.messages import Setting
 from manyvars.methods._clustering.validity import CHECK_ROWS
+from manyvars.methods._shared.columns import moments
 from manyvars.methods._shared.tables import by_row, of_statistics
 from manyvars.methods.cloud import Comparison
 from manyvars.methods.distances import Space
@@ -140,12 +141,11 @@ def describe(
     Labels count from 0. `measures` are the method's own, by cluster.
     """
     clusters = pd.Series(partitions[k - 1].astype(int) + 1, x.index, name="cluster")
-    names = [name for name in space.columns if name not in space.levels]
-    values = x[names].to_numpy(float)
-    centres = pd.DataFrame(values, columns=names, copy=False).groupby(clusters.to_numpy()).mean()
+    numeric = x[space.numeric].astype(float)
+    centres = numeric.groupby(clusters.to_numpy()).mean().rename_axis(index="cluster", columns=None)
     silhouette = widths.groupby("cluster")["silhouette"].mean()
     summary = {"size": np.bincount(partitions[k - 1]), **measures, "silhouette": silhouette}
-    centres.index.name = "cluster"
+    means, sds = moments(numeric)
     numbers = pd.RangeIndex(1, len(partitions) + 1, name="k")
     return {
         "k": k,
@@ -154,7 +154,7 @@ def describe(
         "partitions": pd.DataFrame(np.array(partitions).T + 1, x.index, numbers),
         "summary": pd.DataFrame(summary).assign(stability=stability),
         "centres": centres,
-        "profiles": (centres - values.mean(axis=0)) / values.std(axis=0, ddof=1),
+        "profiles": (centres - means) / sds,
         "silhouettes": widths.set_axis(x.index[widths.index]),
         "sample_size": CHECK_ROWS if len(x) > CHECK_ROWS else None,
     }

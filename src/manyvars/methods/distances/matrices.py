@@ -37,10 +37,16 @@ def leading(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
 def components(points: np.ndarray, count: int) -> np.ndarray:
     """Scores on the first principal components that have any variance."""
     centred = points - points.mean(axis=0)
-    wide = centred.shape[1] > len(centred)
-    values, vectors = leading(centred @ centred.T if wide else centred.T @ centred, count)
-    scores = vectors * np.sqrt(values.clip(0)) if wide else centred @ vectors
-    return scores[:, values >= ABOUT_ZERO * values[0]]
+    if centred.shape[1] > len(centred):
+        return from_products(centred @ centred.T, count)
+    values, vectors = leading(centred.T @ centred, count)
+    return (centred @ vectors)[:, values >= ABOUT_ZERO * values[0]]
+
+
+def from_products(products: np.ndarray, count: int) -> np.ndarray:
+    """The same scores, from the inner products of the centred points."""
+    values, vectors = leading(products, count)
+    return (vectors * np.sqrt(values.clip(0)))[:, values >= ABOUT_ZERO * values[0]]
 
 
 def checked(distances: pd.DataFrame) -> np.ndarray:

@@ -17,13 +17,7 @@ from manyvars.methods._shared.checks import (
 )
 from manyvars.methods._shared.columns import categories, is_number, moments
 from manyvars.methods._shared.rows import blocks, distinct
-from manyvars.methods.distances.matrices import (
-    ABOUT_ZERO,
-    checked,
-    components,
-    double_centred,
-    leading,
-)
+from manyvars.methods.distances.matrices import checked, components, double_centred, from_products
 
 METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "gower": "cityblock"}  # SciPy's
 MAX_LEVELS = 100
@@ -83,6 +77,11 @@ class Space:
         return len(self.columns) - len(self.centre)
 
     @property
+    def numeric(self) -> list[Hashable]:
+        """The columns that hold numbers."""
+        return [name for name in self.columns if name not in self.levels]
+
+    @property
     def is_plain(self) -> bool:
         """Whether points are ordinary coordinates, of which a mean can be taken."""
         return self.matrix is None and not self.nominal
@@ -123,7 +122,7 @@ class Space:
             distances[rows] += cdist(first[rows, :split], second[:, :split], "cityblock")
         return distances
 
-    def apart(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    def paired(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Give the distance from each of the first points to the second in the same place."""
         if self.matrix is not None:
             return self.matrix[first[:, 0], second[:, 0]]
@@ -152,15 +151,14 @@ class Space:
             column[:] = np.bincount(column.astype(int)).argsort().argsort()[column.astype(int)]
         return distinct(keys)[1].argsort(kind="stable")
 
-    def flat(self, points: np.ndarray, dimensions: int) -> np.ndarray:
+    def principal_coordinates(self, points: np.ndarray, dimensions: int) -> np.ndarray:
         """Give at most so many ordinary coordinates that stand in for the points.
 
         They are principal components of numbers, and otherwise come from classical scaling.
         """
         if self.is_plain:
             return components(points, dimensions)
-        values, vectors = leading(double_centred(self.between(points, points)), dimensions)
-        return (vectors * np.sqrt(values.clip(0)))[:, values > ABOUT_ZERO * values[0]]
+        return from_products(double_centred(self.between(points, points)), dimensions)
 
     def require_columns(self) -> None:
         """Refuse new rows if the distances were given, since there is no way to compute theirs."""

@@ -74,7 +74,9 @@ def against_clouds(
     # Among many columns no one category makes lumps, and clouds cut into them all would be slow.
     is_wide = space.nominal and points.shape[1] > 2 * cloud.MOST_DIMENSIONS
     if space.matrix is not None or is_wide:
-        points = space.flat(points, cloud.MOST_DIMENSIONS + 1 if is_wide else cloud.MOST_DIMENSIONS)
+        points = space.principal_coordinates(
+            points, cloud.MOST_DIMENSIONS + 1 if is_wide else cloud.MOST_DIMENSIONS
+        )
         space = PLAIN
 
     def share_between(points: np.ndarray) -> float:

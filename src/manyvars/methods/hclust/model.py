@@ -208,7 +208,11 @@ def _fit(x: pd.DataFrame, space: Space, clusters: int | None, linkage: str, seed
     labels, drawn = partitions[k - 1], np.random.default_rng(seed).permutation(order)
     stability = checks.stability(space, points[drawn], labels[drawn], k, linkage, seed)
     drawn = drawn[: validity.GAP_ROWS if space.is_plain else validity.SCALED_ROWS]
-    flat = points[drawn] if space.is_plain else space.flat(points[drawn], MOST_DIMENSIONS)
+    flat = (
+        points[drawn]
+        if space.is_plain
+        else space.principal_coordinates(points[drawn], MOST_DIMENSIONS)
+    )
     gaps, compared = validity.gaps(flat, labels[drawn]), points[drawn[: checks.CLOUD_ROWS]]
     model = Hierarchy(
         **describe(x, space, partitions, k, widths[k], stability),

@@ -10,9 +10,10 @@ from functools import cached_property
 import numpy as np
 
 from manyvars.methods._shared.rows import blocks
+from manyvars.methods._shared.sphering import squared_lengths
 
 MAX_STEPS = 300
-_STRIDE = 1.7  # of the way to a mean. Overshooting it saves steps, and is safe under 2
+_RELAXATION = 1.7  # a centre goes so many times the way to its mean: quicker, and safe under 2
 _BLOCK = 2**17  # distances computed at once, which then stay in the processor's cache
 _ROUNDING = 100  # a move must gain so many machine epsilons of the point's squared length
 _RESOLVED = 0.02  # the least share of the total sum of squares that single precision resolves
@@ -28,7 +29,7 @@ class Rows:
         # A column for each point: its coordinates, 1 and its squared length. One product with
         # these gives all the squared distances, and another all the clusters' sums and sizes.
         self.augmented = np.ones((points.shape[1] + 2, len(points)), points.dtype)
-        self.augmented[:-2], self.augmented[-1] = points.T, np.einsum("ij,ij->i", points, points)
+        self.augmented[:-2], self.augmented[-1] = points.T, squared_lengths(points)
         self.points = self.augmented[:-2].T
         self.weights = np.asarray(self.augmented[-2] if weights is None else weights, points.dtype)
         self.is_weighted = bool((self.weights != 1).any())
@@ -42,7 +43,7 @@ class Rows:
         """The sum of squares around the origin."""
         return float(self.weighted[-1].sum())
 
-    def quick(self, wcss: float) -> "Rows":
+    def for_search(self, wcss: float) -> "Rows":
         """The same rows in single precision, if that is fine enough for a search near this WCSS."""
         in_range = 1e-12 < self.total < 1e24
         return self._single if in_range and wcss > _RESOLVED * self.total else self
@@ -65,11 +66,11 @@ class Rows:
         return Rows(self.points[drawn], self.weights[drawn] / chance[drawn])
 
 
-def grow(rows: Rows, centres: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+def add_centres(rows: Rows, centres: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
     """Add centres until each start has `k`, preferring points far from the rest (k-means++)."""
     gaps = np.ones((len(centres), len(rows)))
     if centres.size:
-        gaps = _squares(rows, centres).min(axis=1)
+        gaps = _squared_distances(rows, centres).min(axis=1)
     while True:
         odds = (np.maximum(gaps, 0) * rows.weights).cumsum(axis=1)
         drawn = (odds >= rng.random((len(odds), 1)) * odds[:, -1:]).argmax(axis=1)
@@ -77,20 +78,20 @@ def grow(rows: Rows, centres: np.ndarray, k: int, rng: np.random.Generator) -> n
         centres = np.concatenate([centres, new], axis=1)
         if centres.shape[1] == k:
             return centres
-        to_new = _squares(rows, new)[:, 0]
+        to_new = _squared_distances(rows, new)[:, 0]
         gaps = np.minimum(gaps, to_new) if centres.shape[1] > 1 else to_new
 
 
-def fresh(rows: Rows, k: int, starts: int, rng: np.random.Generator) -> np.ndarray:
+def seed_centres(rows: Rows, k: int, starts: int, rng: np.random.Generator) -> np.ndarray:
     """Draw `starts` sets of `k` centres from scratch."""
-    return grow(rows, np.empty((starts, 0, rows.points.shape[1]), rows.points.dtype), k, rng)
+    return add_centres(rows, np.empty((starts, 0, rows.points.shape[1]), rows.points.dtype), k, rng)
 
 
 def nearest(rows: Rows, centres: np.ndarray) -> np.ndarray:
     """For each start and point, the number of the nearest centre."""
     labels, numbers = [], np.arange(centres.shape[1], dtype=np.uint8)[:, None]
     for block in blocks(len(rows)):
-        squares = _squares(rows, centres, block)
+        squares = _squared_distances(rows, centres, block)
         is_least = squares == squares.min(axis=1, keepdims=True)
         labels.append((is_least * numbers).max(axis=1))  # a quicker argmin
     return np.hstack(labels)
@@ -99,7 +100,7 @@ def nearest(rows: Rows, centres: np.ndarray) -> np.ndarray:
 def means(rows: Rows, labels: np.ndarray, k: int) -> np.ndarray:
     """For each start, the mean of each cluster."""
     parts = (_sums(rows, _members(rows, labels[:, block], k), block) for block in blocks(len(rows)))
-    return _summary(np.sum(list(parts), axis=0))[0]
+    return _centres_and_wcss(np.sum(list(parts), axis=0))[0]
 
 
 def lloyd(rows: Rows, centres: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
@@ -109,15 +110,15 @@ def lloyd(rows: Rows, centres: np.ndarray, tolerance: float) -> tuple[np.ndarray
     for step in range(MAX_STEPS):
         sums = np.zeros((*centres.shape[:2], len(rows.augmented)), rows.points.dtype)
         for block in blocks(len(rows), max(1_024, _BLOCK // len(centres) // centres.shape[1])):
-            member = _squares(rows, centres, block)
+            member = _squared_distances(rows, centres, block)
             np.equal(member, member.min(axis=1, keepdims=True), out=member)
             sums += _sums(rows, member, block)
-        middles, within = _summary(sums)
+        middles, within = _centres_and_wcss(sums)
         lower, falling = within < wcss[moving], within < wcss[moving] * (1 - tolerance)
         found[moving[lower]], wcss[moving[lower]] = middles[lower], within[lower]
         if not falling.any():
             break
-        centres = (centres + _STRIDE * (middles - centres) if step else middles)[falling]
+        centres = (centres + _RELAXATION * (middles - centres) if step else middles)[falling]
         moving = moving[falling]
     return _best_first(found, wcss)
 
@@ -138,7 +139,7 @@ def hartigan(
     bar = np.zeros(starts)  # the share of the best move's gain that another must exceed
     for _ in range(MAX_STEPS):
         sums = _sums(rows, member)
-        centres, within = _summary(sums)
+        centres, within = _centres_and_wcss(sums)
         fall = wcss[moving] - within
         found[moving], wcss[moving] = centres, within
         gains, costs = _gains(rows, member, centres, sums[..., -2])
@@ -164,7 +165,7 @@ def _gains(
     rows: Rows, member: np.ndarray, centres: np.ndarray, sizes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The fall in WCSS from each point's best move, and its cost of being in each cluster."""
-    sizes, costs = sizes[..., None], _squares(rows, centres)
+    sizes, costs = sizes[..., None], _squared_distances(rows, centres)
     weights = rows.weights if rows.is_weighted else 1
     after = member * (-2 * weights)  # becomes a cluster's size once the point joins or leaves it
     after += sizes + weights
@@ -180,11 +181,11 @@ def _members(rows: Rows, labels: np.ndarray, k: int) -> np.ndarray:
     return (labels[:, None] == np.arange(k, dtype=np.uint8)[:, None]).astype(rows.points.dtype)
 
 
-def _squares(rows: Rows, centres: np.ndarray, block: slice = slice(None)) -> np.ndarray:
+def _squared_distances(rows: Rows, centres: np.ndarray, block: slice = slice(None)) -> np.ndarray:
     """Squared distances, in the shape (starts, k, points)."""
     flat = centres.reshape(-1, centres.shape[2])
     factors = np.ones((len(flat), len(rows.augmented)), rows.points.dtype)
-    factors[:, :-2], factors[:, -2] = -2 * flat, np.einsum("ij,ij->i", flat, flat)
+    factors[:, :-2], factors[:, -2] = -2 * flat, squared_lengths(flat)
     return (factors @ rows.augmented[:, block]).reshape(*centres.shape[:2], -1)
 
 
@@ -194,7 +195,7 @@ def _sums(rows: Rows, member: np.ndarray, block: slice = slice(None)) -> np.ndar
     return (flat @ rows.weighted[:, block].T).reshape(*member.shape[:2], -1)
 
 
-def _summary(sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _centres_and_wcss(sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each start's centres and WCSS."""
     centres = sums[..., :-2] / np.maximum(sums[..., -2:-1], _EMPTY)
     between = np.einsum("skj,skj->s", centres, sums[..., :-2])

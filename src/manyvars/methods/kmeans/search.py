@@ -6,7 +6,15 @@ import numpy as np
 
 from manyvars.methods._clustering.result import USUAL_K
 from manyvars.methods.distances.matrices import components
-from manyvars.methods.kmeans.descent import Rows, fresh, grow, hartigan, lloyd, means, nearest
+from manyvars.methods.kmeans.descent import (
+    Rows,
+    add_centres,
+    hartigan,
+    lloyd,
+    means,
+    nearest,
+    seed_centres,
+)
 
 SEARCH_ROWS = 5_000  # with more distinct rows, the search runs on a sample
 _POLISH_ROWS = 30_000  # with more, its best solutions are compared on a larger sample
@@ -16,7 +24,8 @@ _FINALISTS_TIMES_ROWS = 4_000  # the best starts of a round, which get Hartigan'
 _SURVIVORS = 6  # the best solutions, which the next round tries to improve
 _POLISHED = 3  # those of them that are followed to the end
 _EASY = 0.3  # if this share of a round's starts reach its best solution, the search ends
-_ROUGH, _FINE, _SAME = 3e-4, 5e-5, 2e-6  # shares of WCSS
+_ROUGH, _FINE = 3e-4, 5e-5  # the relative fall in WCSS at which Lloyd's steps stop
+_SAME = 2e-6  # solutions whose WCSS differ by a smaller share count as one
 
 
 def partitions(rows: Rows, k_max: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
@@ -33,14 +42,17 @@ def partitions(rows: Rows, k_max: int, rng: np.random.Generator) -> Iterator[np.
     yield np.zeros(len(rows), np.uint8)
     for k in range(2, k_max + 1):
         # Far out on the elbow the shape matters, and not the last per cent.
-        rounds = 1 if k > USUAL_K else k if sketch is rows else 2
-        best, wcss = _improve(sketch.quick(wcss), best, rounds, rng)
+        rounds = 1 if k > USUAL_K else (k if sketch is rows else 2)
+        best, wcss = _improve(sketch.for_search(wcss), best, rounds, rng)
         if sketch is rows:
             centres = best
         elif sketch is sample:
-            centres = _from_sample(larger.quick(wcss), best, centres[:1], rng)
+            centres = _from_sample(larger.for_search(wcss), best, centres[:1], rng)
         else:
-            quick, centres = larger.quick(wcss), means(sample, nearest(sketch, best[:_POLISHED]), k)
+            quick, centres = (
+                larger.for_search(wcss),
+                means(sample, nearest(sketch, best[:_POLISHED]), k),
+            )
             centres = hartigan(quick, nearest(quick, centres), k, _SAME)[0]
         if larger is rows:
             centres = centres[: _POLISHED if sketch is rows else 1]
@@ -57,7 +69,7 @@ def _from_sample(
 
     A sample alone misleads where many solutions are nearly as good.
     """
-    added = grow(rows, fewer.repeat(2 * _SURVIVORS, axis=0), best.shape[1], rng)
+    added = add_centres(rows, fewer.repeat(2 * _SURVIVORS, axis=0), best.shape[1], rng)
     centres = lloyd(rows, np.concatenate([best, added]), _FINE)[0]
     return lloyd(rows, centres[:_POLISHED], _SAME)[0]
 
@@ -75,8 +87,8 @@ def _improve(
     parents = fewer[np.arange(count) % len(fewer)]
     best, least, idle = np.empty((0, k, fewer.shape[2])), np.empty(0), 0
     for done in range(rounds):
-        new = fresh(rows, k, count // 3 if done or k > USUAL_K else count, rng)
-        found, wcss = lloyd(rows, np.concatenate([grow(rows, parents, k, rng), new]), _ROUGH)
+        new = seed_centres(rows, k, count // 3 if done or k > USUAL_K else count, rng)
+        found, wcss = lloyd(rows, np.concatenate([add_centres(rows, parents, k, rng), new]), _ROUGH)
         is_easy = (wcss <= wcss[0] * (1 + _SAME)).mean() > _EASY
         finalists = _distinct(found, wcss, max(2, _FINALISTS_TIMES_ROWS // len(rows)))[0]
         found, wcss = hartigan(rows, nearest(rows, finalists), k)

@@ -98,13 +98,12 @@ class MDS(Transformer):
         tables = {"coordinates": by_row(self.coordinates)}
         if len(self.correlations):
             tables["correlations"] = self.correlations.reset_index(names="variable")
+        n = len(self.coordinates)
         if self.nonmetric:
-            return tables | {
-                "fit": of_statistics({"n": len(self.coordinates), "stress": self.stress})
-            }
+            return tables | {"fit": of_statistics({"n": n, "stress": self.stress})}
         spectrum = of_eigenvalues(self.eigenvalues)
         fit = {
-            "n": len(self.coordinates),
+            "n": n,
             "goodness_of_fit": self.goodness_of_fit,
             "stress": self.stress,
             "negative_share": self.negative_share,
@@ -215,15 +214,11 @@ def _fit(x: pd.DataFrame, space: Space, dimensions: int, nonmetric: bool, seed: 
     names = [f"Dim{j + 1}" for j in range(dimensions)]
     coordinates = orient(pd.DataFrame(mapped, x.index, names))
     sampled = not nonmetric and len(x) * (len(x) - 1) // 2 > pairs.MAX_PAIRS
-    if sampled:
-        compared = pairs.sampled(space, points, coordinates, seed)
-    else:
-        compared = pairs.every(space, points, coordinates)
+    compared = pairs.table(space, points, coordinates, sampled, seed)
     if nonmetric:
         ranked = kruskal.Order(compared["distance"].to_numpy())
         compared["fitted"] = ranked.disparities(compared["map_distance"].to_numpy())
-    numeric = [name for name in space.columns if name not in space.levels]
-    correlations = _unit(points[:, : len(numeric)]).T @ _unit(coordinates.to_numpy())
+    correlations = _unit(points[:, : len(space.numeric)]).T @ _unit(coordinates.to_numpy())
     shares = values / np.abs(values).sum()
     model = MDS(
         coordinates=coordinates,
@@ -232,7 +227,7 @@ def _fit(x: pd.DataFrame, space: Space, dimensions: int, nonmetric: bool, seed: 
             values, pd.RangeIndex(1, len(values) + 1, name="dimension"), name="eigenvalue"
         ),
         goodness_of_fit=float(shares[:dimensions].sum()),
-        correlations=pd.DataFrame(correlations, numeric, names),
+        correlations=pd.DataFrame(correlations, space.numeric, names),
         pairs=compared,
         sample_size=len(compared) if sampled else None,
         space=space,

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from manyvars.methods._shared.rows import blocks
-from manyvars.methods.kmeans.descent import Rows, fresh, lloyd, nearest
+from manyvars.methods.kmeans.descent import Rows, lloyd, nearest, seed_centres
 from manyvars.methods.mixture.shapes import Shape
 
 _LEAST_LOG = -50.0  # a probability below exp of this is as good as 0, and slow to compute with
@@ -79,7 +79,7 @@ def memberships(coefficients: np.ndarray, statistics: np.ndarray) -> tuple[np.nd
     return shares, (top + np.log(total))[:, 0]
 
 
-def climb(
+def maximise(
     sample: Sample, sums: np.ndarray, tolerance: float, cycles: int, target: float = -np.inf
 ) -> tuple[np.ndarray, np.ndarray]:
     """Run EM until a cycle adds less than `tolerance` to the mean log-likelihood.
@@ -141,12 +141,12 @@ def partitions(points: np.ndarray, k: int, count: int, rng: np.random.Generator)
     """
     values, axes = np.linalg.eigh(points.T @ points)
     rows, sphered = Rows(points), Rows(points @ axes / np.sqrt(values.clip(1e-9 * values[-1])))
-    centres = lloyd(rows, fresh(rows, k, count // 2, rng), 1e-2)[0]
-    scattered = fresh(sphered, k, count - count // 2, rng)
+    centres = lloyd(rows, seed_centres(rows, k, count // 2, rng), 1e-2)[0]
+    scattered = seed_centres(sphered, k, count - count // 2, rng)
     return np.vstack([nearest(rows, centres), nearest(sphered, scattered)])
 
 
-def additions(sample: Sample, sums: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+def splits(sample: Sample, sums: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """Partitions with one more part than a fit has components.
 
     Each component in turn is cut in two. Then, `count` times, a random neighbourhood is set apart.

@@ -70,7 +70,7 @@ class Search:
         for name in reversed(self.small):
             small, fewer = self.small[name], self.fits.get((k - 1, name))
             step = 1 + len(small.statistics) // _COSTLY
-            added = [em.additions(small, fewer.sums, count // 2 // step, self.rng)] if fewer else []
+            added = [em.splits(small, fewer.sums, count // 2 // step, self.rng)] if fewer else []
             tried = np.vstack([starts[::step], *found, *added])
             self.fits[k, name] = fit = self._best(name, small.sums(tried, k))
             if fit and k > 1:
@@ -78,7 +78,7 @@ class Search:
 
     def _best(self, name: str, starts: np.ndarray) -> Fit | None:
         small, n = self.small[name], len(self.points)
-        sums, likelihoods = em.climb(small, starts, _ROUGH, _ROUGH_CYCLES)
+        sums, likelihoods = em.maximise(small, starts, _ROUGH, _ROUGH_CYCLES)
         sums = sums[np.diff(likelihoods, prepend=np.inf) < -_ROUGH / 100]
         sums = sums[em.is_proper(small, sums)]
         while len(sums):  # if the leaders collapse, those behind them get their turn
@@ -92,17 +92,17 @@ class Search:
         """Follow fits of the small sample to their peak on all rows."""
         small, large, n = self.small[name], self.large[name], len(self.points)
         if n <= SEARCH_ROWS:
-            return small, *em.climb(small, sums, _FINE, _FINE_CYCLES)
+            return small, *em.maximise(small, sums, _FINE, _FINE_CYCLES)
         target, tolerance = self._target(small.shape, sums.shape[1]), _LARGE_TOLERANCE / n
-        sums = em.climb(large, large.step(sums, small)[0], _ROUGH, 2)[0][:1]
+        sums = em.maximise(large, large.step(sums, small)[0], _ROUGH, 2)[0][:1]
         if n <= POLISH_ROWS:
-            return large, *em.climb(large, sums, tolerance, _FINE_CYCLES, target)
-        sums, likelihoods = em.climb(large, sums, _ROUGH / 10, _FINE_CYCLES)
+            return large, *em.maximise(large, sums, tolerance, _FINE_CYCLES, target)
+        sums, likelihoods = em.maximise(large, sums, _ROUGH / 10, _FINE_CYCLES)
         if not len(sums):
             return large, sums, likelihoods
         whole = em.Sample(self.points, name)
         cycles = max(_FEWEST_CYCLES, _CYCLES_TIMES_ROWS // n)
-        return whole, *em.climb(whole, whole.step(sums, large)[0], tolerance, cycles, target)
+        return whole, *em.maximise(whole, whole.step(sums, large)[0], tolerance, cycles, target)
 
     def _target(self, shape: Shape, k: int) -> float:
         """The mean log-likelihood that k components need to equal the best BIC so far."""
@@ -134,7 +134,7 @@ def against_clouds(points: np.ndarray, fit: Fit, seed: int, gap: bool) -> cloud.
         sample = em.Sample(points - points.mean(axis=0), fit.shape.name)
         starts = np.vstack([em.partitions(sample.points, k, count, rng), *known])
         known.clear()
-        sums, likelihoods = em.climb(sample, sample.sums(starts, k), _ROUGH, _ROUGH_CYCLES // 2)
+        sums, likelihoods = em.maximise(sample, sample.sums(starts, k), _ROUGH, _ROUGH_CYCLES // 2)
         single = sample.step(sample.sums(np.zeros((1, len(points))), 1))[1][0]
         best = likelihoods[em.is_proper(sample, sums)].max(initial=single)
         return float(best - single) if np.isfinite(single) else 0.0
