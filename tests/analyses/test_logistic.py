@@ -133,6 +133,14 @@ def test_matched_cases_and_controls_are_told_what_the_model_cannot_give():
     assert not {"matched_sets", "case_control"} & {flag.code for flag in flags}
 
 
+@pytest.mark.parametrize("event", ["ill", "well"])
+def test_matched_sets_are_seen_whichever_outcome_is_the_event(event):
+    dose = np.random.default_rng(1).normal(size=90)
+    data = pd.DataFrame({"y": ["ill", "well", "well"] * 30, "dose": dose, "g": np.arange(90) // 3})
+    flags = report(data, response="y", event=event, clustered_by="g").flags
+    assert "exactly one row of 'ill'" in next(f for f in flags if f.code == "matched_sets")
+
+
 def test_a_step_of_ten_units_is_worded_as_one():
     found = report(BIRTHWT, formula="low ~ I(lwt / 10)", impute=True)
     assert "for each extra 10 units of lwt (95% CI" in found.text

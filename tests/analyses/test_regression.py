@@ -5,8 +5,9 @@ from support import REFERENCE, ROOT, assert_close, r_fit, r_table
 
 import manyvars
 from manyvars import UserError
-from manyvars.analyses._coefficients import forest, sentences
+from manyvars.analyses._coefficients import curves, forest, sentences
 from manyvars.analyses._coefficients.terms import Terms
+from manyvars.documents import Figure
 from manyvars.methods import regression
 
 WHITESIDE, MAMMALS, BIRTHWT, SCHOOLS = (
@@ -206,3 +207,38 @@ def test_chosen_columns_outside_the_formula_inform_the_imputation():
     assert abs(table(helped, "coefficients").loc["(Intercept)", "estimate"] - noise.mean()) < 0.03
     assert "with proxy as auxiliary information" in helped.text
     assert "auxiliary" not in alone.text
+
+
+def dots(monkeypatch, found):
+    """The data that the report's figure of predicted values draws, as rows of (x, y)."""
+    panels = []
+    monkeypatch.setattr(curves, "predicted_values", lambda drawn, *_, **__: panels.extend(drawn))
+    next(b for b in found.body if isinstance(b, Figure) and b.name == "predicted-values").draw()
+    return np.vstack([curve.dots for panel in panels for curve in panel.curves.values()])
+
+
+def test_the_dots_are_in_the_units_of_the_curve(monkeypatch):
+    data = pd.read_csv(BIRTHWT)
+    for left, heights in [("I(bwt / lwt)", data["bwt"] / data["lwt"]), ("log(bwt)", data["bwt"])]:
+        found = report(data, formula=f"{left} ~ log(age)")
+        assert_close(dots(monkeypatch, found), np.c_[data["age"], heights])
+
+
+def test_the_dots_are_never_imputed_and_are_mentioned_only_if_drawn(monkeypatch):
+    data = pd.read_csv(ROOT / "data/airquality.csv")[["Wind", "Ozone", "Temp"]]
+    found = report(data, formula="Ozone ~ poly(Wind, 2)", impute=True, imputations=2)
+    assert_close(dots(monkeypatch, found), data[["Wind", "Ozone"]].dropna().to_numpy())
+    assert "The dots are the complete rows" in found.text
+    assert "The dots" not in report(data, formula="Ozone ~ Wind * Temp").text
+
+
+def test_row_order_does_not_decide_which_of_two_equal_groups_is_held():
+    data = pd.read_csv(BIRTHWT)[:100].assign(arm=[0, 1] * 50)
+    down, up = (report(rows, formula="bwt ~ log(lwt) + arm") for rows in (data, data[::-1]))
+    assert_close(down.tables["predicted_values"], up.tables["predicted_values"])
+
+
+def test_an_auxiliary_column_may_differ_from_a_predictor_by_case_alone():
+    data = pd.read_csv(ROOT / "data/airquality.csv").rename(columns={"Temp": "wind"})
+    found = report(data, formula="Ozone ~ Wind", columns="wind", impute=True, imputations=2)
+    assert found.model.sample.auxiliary == ["wind"]

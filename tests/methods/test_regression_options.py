@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from statsmodels.stats.diagnostic import het_breuschpagan
 from support import CLOSED_FORM, ITERATED, REFERENCE, assert_close, r_fit, r_table
 
 from manyvars import UserError, datasets
@@ -289,3 +290,7 @@ def test_imputed_responses_have_no_residuals():
     model = regression.fit(rows, formula="Ozone ~ Wind + Temp", impute=True, imputations=3)
     assert model.rows["cooks"].isna().equals(rows["Ozone"].isna())
     assert "leverage_one" not in [flag.code for flag in model.flags]
+    seen = rows["Ozone"].notna()
+    x = rows.loc[seen, ["Wind", "Temp"]].assign(constant=1)
+    theirs = het_breuschpagan(model.rows["residuals"][seen], x)[1]
+    assert_close(model.statistics["breusch_pagan_p"], theirs)

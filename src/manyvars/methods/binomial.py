@@ -43,44 +43,42 @@ def maximise(
     basis: np.ndarray,
     y: np.ndarray,
     start: np.ndarray | None = None,
-    counted: np.ndarray | None = None,
+    weights: np.ndarray | None = None,
     free: np.ndarray | None = None,
     tolerance: float = 1e-8,
 ) -> Maximum:
     """Climb by Newton's method until no row's log-odds would move.
 
-    Rows have the weights in `counted`, and steps keep to the directions in `free`.
+    Steps keep to the directions in `free`.
     Under separation the deviance settles but the log-odds never do, so `converged` is false.
     """
-    counted = np.ones(len(y)) if counted is None else counted
+    weights = np.ones(len(y)) if weights is None else weights
     coefficients = np.zeros(basis.shape[1]) if start is None else start
     free = np.eye(basis.shape[1]) if free is None else free
-    deviance, score, information = _expand(basis, y, counted, coefficients)
+    deviance, score, information = _derivatives(basis, y, weights, coefficients)
     for _ in range(_NEWTON_STEPS):
         move, _, rank, _ = np.linalg.lstsq(free.T @ information @ free, score @ free, rcond=1e-14)
         step = free @ move
-        if all(
-            (
-                np.abs(basis[rows] @ step) < tolerance * (1 + np.abs(basis[rows] @ coefficients))
-            ).all()
-            for rows in blocks(len(y))
-        ):
+        parts = (basis[rows] for rows in blocks(len(y)))
+        if all((abs(x @ step) < tolerance * (1 + abs(x @ coefficients))).all() for x in parts):
             return Maximum(coefficients + step, deviance, information, rank == len(move))
         for length in 0.5 ** np.arange(_HALVINGS):
-            trial, score, information = _expand(basis, y, counted, coefficients + length * step)
+            trial, score, information = _derivatives(
+                basis, y, weights, coefficients + length * step
+            )
             if trial <= deviance * (1 + 1e-12):
                 break
         coefficients, deviance = coefficients + length * step, trial
     return Maximum(coefficients, deviance, information, False)
 
 
-def _expand(
-    basis: np.ndarray, y: np.ndarray, counted: np.ndarray, point: np.ndarray
+def _derivatives(
+    basis: np.ndarray, y: np.ndarray, weights: np.ndarray, point: np.ndarray
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """The deviance, the score and the information at one point."""
     deviance, score, information = 0.0, np.zeros(len(point)), np.zeros((len(point), len(point)))
     for rows in blocks(len(y)):
-        log_odds, sign, w = basis[rows] @ point, 2 * y[rows] - 1, counted[rows]
+        log_odds, sign, w = basis[rows] @ point, 2 * y[rows] - 1, weights[rows]
         missed = probabilities(-sign * log_odds)  # keeps its digits where 1 - p would not
         deviance += w @ deviances(log_odds, y[rows])
         score += (w * sign * missed) @ basis[rows]
@@ -103,7 +101,7 @@ def profile_limits(
     points = best.coefficients[:, None] + z * paths  # the Wald limits
     unsettled, before = np.arange(points.shape[1]), np.full(points.shape[1], z**2)
     for _ in range(_PROFILE_STEPS):
-        deviance, score = _evaluate(basis, y, points[:, unsettled])
+        deviance, score = _deviances_and_scores(basis, y, points[:, unsettled])
         uphill = covariance @ score
         room = best.deviance + z**2 - deviance + (score * uphill).sum(axis=0)
         step = uphill + np.sqrt(np.maximum(room, 0)) * paths[:, unsettled]
@@ -119,7 +117,9 @@ def profile_limits(
     return (np.vstack([contrasts, contrasts]) * points.T).sum(axis=1).reshape(2, -1).T
 
 
-def _evaluate(basis: np.ndarray, y: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, ...]:
+def _deviances_and_scores(
+    basis: np.ndarray, y: np.ndarray, points: np.ndarray
+) -> tuple[np.ndarray, ...]:
     """The deviance and the score at each column of `points`."""
     deviance, score = np.zeros(points.shape[1]), np.zeros(points.shape)
     for rows in blocks(len(y), max(_CACHED // points.shape[1], _FEWEST_ROWS)):

@@ -87,19 +87,8 @@ def _overflow(ax: Axes, table: pd.DataFrame, y: np.ndarray, view: np.ndarray, co
         for value, height in zip(table["estimate"], y, strict=True):
             if sign * value > sign * edge:
                 text, side = f"{value:.3g}".replace("-", "−"), "right" if sign > 0 else "left"
-                style: dict = {
-                    "ha": side,
-                    "va": "center",
-                    "bbox": {"fc": "white", "lw": 0, "pad": 1},
-                }
-                ax.annotate(
-                    text,
-                    (edge, height),
-                    (-10 * sign, 0),
-                    textcoords="offset points",
-                    size=9.5,
-                    **style,
-                )
+                label = ax.annotate(text, (edge, height), (-10 * sign, 0), "data", "offset points")
+                label.set(size=9.5, ha=side, va="center", bbox={"fc": "white", "lw": 0, "pad": 1})
 
 
 def logarithmic_ticks(axis: Axis) -> None:

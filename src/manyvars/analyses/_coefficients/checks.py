@@ -71,7 +71,7 @@ def caveats(model: GeneralisedLinear, terms: Terms) -> str:
     """What a paper should admit about curves, interactions and influential rows, if anything."""
     found = []
     for kind, what in [("square", "a curved relation for {}"), ("interaction", "interaction ({})")]:
-        if len(passed := flags.clear(model.additions, kind)):
+        if len(passed := flags.significant(model.additions, kind)):
             listed = names(map(terms.term, passed["variables"]), 6)
             found.append(
                 f"There was evidence of {what.format(listed)}, which the model leaves out."
@@ -85,7 +85,7 @@ def caveats(model: GeneralisedLinear, terms: Terms) -> str:
 
 def _linearity(model: GeneralisedLinear, terms: Terms) -> str:
     if (model.additions["kind"] == "square").any():
-        return f"**Linearity.** {_tried(model, terms, 'square')}"
+        return f"**Linearity.** {_verdict(model, terms, 'square')}"
     if all(
         v in model.design.counts or terms.is_indicator(v) for v in model.design.formula.variables
     ):
@@ -95,15 +95,15 @@ def _linearity(model: GeneralisedLinear, terms: Terms) -> str:
 
 def _interactions(model: GeneralisedLinear, terms: Terms) -> str:
     if (model.additions["kind"] == "interaction").any():
-        return f"**Interactions.** {_tried(model, terms, 'interaction')}"
+        return f"**Interactions.** {_verdict(model, terms, 'interaction')}"
     if sum(len(term) == 1 for term in model.design.positions) > additions.MOST_CROSSED:
         return f"**Interactions.** With over {additions.MOST_CROSSED} predictors, none was tested."
     return "" if len(model.inputs) == 1 else "**Interactions.** No further one was tested."
 
 
-def _tried(model: GeneralisedLinear, terms: Terms, kind: str) -> str:
+def _verdict(model: GeneralisedLinear, terms: Terms, kind: str) -> str:
     tried = model.additions[model.additions["kind"] == kind]
-    passed = flags.clear(model.additions, kind)
+    passed = flags.significant(model.additions, kind)
     best = (passed if len(passed) else tried.sort_values("p_value")).iloc[0]
     term = literal(terms.term(best["variables"])) + ("²" if kind == "square" else "")
     thing, level = "squared term" if kind == "square" else "interaction", flags.LEVELS[kind]

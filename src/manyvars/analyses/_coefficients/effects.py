@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from manyvars.analyses._coefficients import sentences
-from manyvars.analyses._coefficients.curves import draw, panels_of
+from manyvars.analyses._coefficients.curves import draw, panels_of, takes_dots
 from manyvars.analyses._coefficients.grids import (
     MOST_LINES,
     MOST_TICKS,
@@ -32,11 +32,17 @@ Contrast = Callable[[np.ndarray], pd.DataFrame]  # differences of design rows ->
 
 
 def section(
-    terms: Terms, predict: Predict, what: str, *, probability: bool = False
+    terms: Terms,
+    predict: Predict,
+    what: str,
+    *,
+    probability: bool = False,
+    data: pd.DataFrame | None = None,
 ) -> Iterator[Block]:
     """Draw and list predictions, if the model has an interaction or a transformation.
 
-    `predict` gives values in the units that `what` names, in plain text.
+    `predict` gives values in the units that `what` names, in plain text. If the terms' rows hold
+    imputed values, `data` holds them as they were recorded.
     """
     if not (wanted := views(terms)):
         return
@@ -50,13 +56,16 @@ def section(
         "The coefficients of an interaction or a transformation are hard to read by themselves. "
         f"The figure shows what they add up to, as the predicted {literal(what)}.{held}"
     )
-    dotted = not (others or probability)
+    dots, note = None, ""
+    if not (others or probability) and any(takes_dots(terms, view) for view in shown):
+        dots = terms.rows if data is None else data.dropna()
+        note = f" The dots are the {'data' if len(dots) == len(terms.rows) else 'complete rows'}."
     yield Figure(
         "predicted-values",
         f"""The predicted {literal(what)}, with 95% intervals. No curve goes beyond the
-        range of the data.{" The dots are the data." if dotted else ""}{cut}""",
+        range of the data.{note}{cut}""",
         f"Predicted {what} against {listing(terms.label(view[0]) for view in shown)}.",
-        partial(draw, terms, panels[:MOST_PANELS], predict, what, probability, dotted),
+        partial(draw, terms, panels[:MOST_PANELS], predict, what, probability, dots),
     )
     grids = [
         combinations(terms, view, [chosen_values(terms, name) for name in view]) for view in shown
@@ -95,13 +104,11 @@ def simple_effects(terms: Terms, contrast: Contrast) -> pd.DataFrame:
         base, *levels = chosen_values(terms, focal, MOST_TICKS)
         if uses[0] in terms.design.counts:
             base, *levels = terms.design.counts[uses[0]].index[:MOST_TICKS]
+        if uses[0] in terms.design.counts or not is_continuous(terms, focal):
             steps = {
                 f"{terms.label(focal)}, {value_text(one)} against {value_text(base)}": one
                 for one in levels
             }
-        elif not is_continuous(terms, focal):
-            name = f"{terms.label(focal)}, {value_text(levels[0])} against {value_text(base)}"
-            steps = {name: levels[0]}
         elif logged:
             steps = {f"{terms.label(focal)}, per doubling": 2 * base}
         elif terms.design.is_logarithm(uses[0]):  # the column itself holds logarithms

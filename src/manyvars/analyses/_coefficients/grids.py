@@ -8,7 +8,7 @@ import pandas as pd
 from manyvars.analyses._coefficients.terms import Terms
 from manyvars.analyses.wording import number
 from manyvars.methods._shared.columns import is_number
-from manyvars.methods.design import level_text
+from manyvars.methods.design import columns_of, level_text
 
 MOST_LINES = 6
 MOST_TICKS = 12
@@ -21,9 +21,7 @@ View = tuple[Hashable, ...]  # the column along the axis, then any that it inter
 def views(terms: Terms) -> list[View]:
     """The interactions, then the columns that are transformed or predict a transformed response."""
     formula = terms.design.formula
-    read = [
-        tuple(dict.fromkeys(name for v in term for name in v.columns)) for term in formula.terms
-    ]
+    read = [tuple(columns_of(term)) for term in formula.terms]
     joint = list({frozenset(columns): columns for columns in read if len(columns) > 1}.values())
     joint = [one for one in joint if not any(set(one) < set(other) for other in joint)]
     found = [
@@ -32,7 +30,7 @@ def views(terms: Terms) -> list[View]:
     alone = [v.columns[0] for v in formula.variables if not v.keeps_levels]
     if formula.response and formula.response.function not in (None, "I"):
         alone += formula.columns
-    covered = {view[0] for view in found}.union(*(view[1:] for view in found))
+    covered = {name for view in found for name in view}
     return list(dict.fromkeys([*found, *((name,) for name in alone if name not in covered)]))
 
 
@@ -47,8 +45,9 @@ def chosen_values(terms: Terms, name: Hashable, most: int = MOST_LINES) -> list:
     column = terms.rows[name]
     if is_continuous(terms, name):
         return list(dict.fromkeys(column.quantile(PERCENTILES, interpolation="nearest")))
-    counts = column.value_counts()
-    return counts[counts > 0].head(most).sort_index().index.tolist()
+    counts = column.value_counts().sort_index()  # so that the rows' order breaks no tie
+    commonest = counts[counts > 0].sort_values(ascending=False, kind="stable").head(most)
+    return commonest.sort_index().index.tolist()
 
 
 def value_text(value: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from manyvars.analyses._coefficients import sentences
+from manyvars.analyses._coefficients import described, sentences
 from manyvars.analyses._coefficients.terms import Terms
 from manyvars.analyses.wording import count, names, number
 from manyvars.documents import Block, Data, Heading, Note, Reference, Table, Text
@@ -52,16 +52,16 @@ def section(
         much those fits differ. This is right if values are *missing at random*: if what is recorded
         in those columns explains which ones are missing. The data cannot show that.
     """)
-    described = _imputed_values(imputations)
-    yield _described(described, imputations.data, terms)
-    yield Data("imputed_values", described)
+    means = _imputed_means(imputations)
+    yield _means_table(means, imputations.data, terms)
+    yield Data("imputed_values", means)
     if complete is None:
         return
     yield Text(_moved(terms, pooled, complete, ratios))
-    changed = _changed(terms, pooled, complete)
-    if len(changed := changed.index[changed]):
+    after, before = _conclusions(terms, pooled), _conclusions(terms, complete)
+    if len(changed := after.index[after != before]):
         text = (
-            f"The conclusion for {some(terms.labels[name] for name in changed)} depends on how "
+            f"The conclusion for {some(changed)} depends on how "
             "missing values are handled: imputation and the complete rows disagree. Report both."
         )
         yield Note(Flag("conclusion_moved", text))
@@ -135,21 +135,19 @@ def methods(model: GeneralisedLinear, terms: Terms) -> Iterator[Block]:
 
 def _moved(terms: Terms, pooled: pd.DataFrame, complete: pd.DataFrame, ratios: bool) -> str:
     """Say whether any conclusion moved, and how far the estimates did."""
-    null, changed = "1" if ratios else "zero", _changed(terms, pooled, complete)
-    pooled, complete = (terms.labelled(t.iloc[terms.design.slopes]) for t in (pooled, complete))
-    after, before = sentences.excludes_zero(pooled), sentences.excludes_zero(complete)
+    null = "1" if ratios else "zero"
+    after, before = _conclusions(terms, pooled), _conclusions(terms, complete)
     text = f"No conclusion moved: the same intervals exclude {null} with imputation and without."
-    if changed.any():
+    if (changed := after != before).any():
         kinds = {
-            f"excludes {null} only after imputation": after & ~before,
-            f"excludes {null} only in the complete rows": before & ~after,
-            f"lies on the other side of {null} after imputation": after
-            & before
-            & changed.to_numpy(),
+            f"excludes {null} only after imputation": changed & (before == 0),
+            f"excludes {null} only in the complete rows": changed & (after == 0),
+            f"lies on the other side of {null} after imputation": after * before < 0,
         }
         parts = [f"{what} for {names(after.index[at])}" for what, at in kinds.items() if at.any()]
         opening = "One conclusion" if changed.sum() == 1 else f"{changed.sum()} conclusions"
         text = f"{opening} moved: the 95% interval {'; it '.join(parts)}."
+    pooled, complete = terms.slopes(pooled), terms.slopes(complete)
     shift = ((pooled["estimate"] - complete["estimate"]) / complete["std_error"]).abs().dropna()
     if shift.empty:
         return text
@@ -164,15 +162,13 @@ def _moved(terms: Terms, pooled: pd.DataFrame, complete: pd.DataFrame, ratios: b
     )
 
 
-def _changed(terms: Terms, pooled: pd.DataFrame, complete: pd.DataFrame) -> pd.Series:
-    """A conclusion is the side of zero on which an interval lies, if on either."""
-    after, before = (
-        np.sign(t["estimate"]) * sentences.excludes_zero(t) for t in (pooled, complete)
-    )
-    return (after != before).iloc[terms.design.slopes]
+def _conclusions(terms: Terms, table: pd.DataFrame) -> pd.Series:
+    """The side of zero on which each slope's interval lies: 1, -1, or 0 for neither."""
+    slopes = terms.slopes(table)
+    return np.sign(slopes["estimate"]) * sentences.excludes_zero(slopes)
 
 
-def _imputed_values(imputations: Imputations) -> pd.DataFrame:
+def _imputed_means(imputations: Imputations) -> pd.DataFrame:
     rows = []
     for name, donors in imputations.donors.items():
         column = imputations.data[name]
@@ -187,19 +183,16 @@ def _imputed_values(imputations: Imputations) -> pd.DataFrame:
     )
 
 
-def _described(described: pd.DataFrame, data: pd.DataFrame, terms: Terms) -> Table:
-    shares = described["level"].notna()
-    labels = described["variable"].map(terms.label)
-    labels = labels.mask(shares, labels + " = " + described["level"].astype("str"))
-    shown = described[["missing", "share"]].rename(columns=str.capitalize)
+def _means_table(means: pd.DataFrame, data: pd.DataFrame, terms: Terms) -> Table:
+    shown = means[["missing", "share"]].rename(columns=str.capitalize)
     forms = [
-        ".1%" if share else steady_decimals([data[name].std()])
-        for name, share in zip(described["variable"], shares, strict=True)
+        steady_decimals([data[name].std()]) if pd.isna(level) else ".1%"
+        for name, level in zip(means["variable"], means["level"], strict=True)
     ]
     for side in ("observed", "imputed"):
-        shown[side.capitalize()] = list(map(number, described[side], forms))
+        shown[side.capitalize()] = list(map(number, means[side], forms))
     return Table(
-        shown.set_axis(pd.Index(labels, name="Column")),
+        shown.set_axis(described.labels(means, terms.label).rename("Column")),
         """The incomplete columns, with the mean of their observed and their imputed values, or the
         share of their commonest category. The two may differ, if the incomplete rows differ in
         other ways, but the imputed values should be plausible.""",

@@ -33,8 +33,8 @@ def for_formulas(formulas: Sequence[str] | None, settings: Settings) -> dict[str
             code="cannot_combine",
         )
     variables = [variable for _, right, _ in sides for variable in right]
-    named = [*left[1:], *(name for variable in variables for name in variable.columns)]
-    as_numbers = {name for v in variables if v.function != "factor" for name in v.columns}
+    named = [*left[1:], *design.columns_of(variables)]
+    as_numbers = set(design.columns_of(v for v in variables if v.function != "factor"))
     factors = [v.columns[0] for v in variables if v.columns[0] not in as_numbers]
     found = {"response": left[0], "categorical": [*_listed(settings["categorical"]), *factors]}
     if dotted and not settings["columns"]:
@@ -78,10 +78,10 @@ def checked(formulas: Sequence[str], table: reading.Table) -> list[str]:
 
 def _unused(formulas: Sequence[str], table: reading.Table) -> list[str]:
     sides = [design.mentioned(text) for text in formulas]
-    variables = [v for left, right, _ in sides for v in [left, *right] if v]
-    named = {name for variable in variables for name in variable.columns}
+    named = set(design.columns_of(v for left, right, _ in sides for v in [left, *right] if v))
     extra = [name for name in table.x if name not in named]
-    misspelt = {str(name).casefold() for name in named} & {name.casefold() for name in extra}
+    absent = {str(name).casefold() for name in named if name not in table.x}
+    misspelt = absent & {name.casefold() for name in extra}
     return [] if sides[-1][2] or misspelt else extra  # the parser will name a misspelling
 
 

@@ -8,9 +8,8 @@ import pandas as pd
 from manyvars.analyses._coefficients.terms import Terms
 from manyvars.analyses.wording import count, listing, literal, names, number, p_value
 from manyvars.documents.numbers import steady_decimals
-from manyvars.methods._glm import predictors
+from manyvars.methods._glm.predictors import LIMITS
 
-LIMITS = predictors.LIMITS
 HEADERS = {
     "estimate": "Estimate",
     "predicted": "Predicted",
@@ -48,7 +47,7 @@ def example(terms: Terms, table: pd.DataFrame) -> tuple[np.ndarray, str] | None:
 
 def verdict(terms: Terms, table: pd.DataFrame, null: str, kind: str) -> str:
     """Say which intervals exclude no effect and which do not, and what that does not show."""
-    slopes = terms.labelled(table.iloc[terms.design.slopes]).dropna(subset="conf_low")
+    slopes = terms.slopes(table).dropna(subset="conf_low")
     clear = excludes_zero(slopes)
     text = f"No slope has a 95% {kind} interval that excludes {null}."
     if clear.any():

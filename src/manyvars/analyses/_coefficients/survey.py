@@ -10,11 +10,13 @@ from manyvars.methods._glm.model import GeneralisedLinear
 _LUMLEY = "Lumley, T. (2010). *Complex Surveys: A Guide to Analysis Using R*. Wiley."
 
 
-def kind(model: GeneralisedLinear) -> str:
-    """The word for a survey's errors, or nothing."""
+def kind(model: GeneralisedLinear, plain: str) -> str:
+    """The word for a model's intervals: `plain`, without weights, clusters or imputation."""
+    if model.sample.plain:
+        return plain
     if model.sample.clusters is not None:
         return "cluster-robust"
-    return "design-based" if model.sample.surveyed else ""
+    return "design-based" if model.sample.surveyed else "pooled"
 
 
 def section(model: GeneralisedLinear, table: reading.Table) -> Iterator[Block]:

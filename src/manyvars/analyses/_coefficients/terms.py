@@ -1,6 +1,5 @@
 """A model's terms in a reader's words. Labels are plain text, and phrases are Markdown."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -80,6 +79,10 @@ class Terms:
         """Rename a table's coefficients for a reader."""
         return table.rename(index=self.labels).rename_axis("Term")
 
+    def slopes(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The same, without the intercept."""
+        return self.labelled(table.iloc[self.design.slopes])
+
     def step(self, name: str) -> tuple[float, str] | None:
         """The comparison that a coefficient makes, and what to multiply it by for that.
 
@@ -93,8 +96,8 @@ class Terms:
         size, subject = 1.0, literal(self.name(variable))
         column = literal(self.label(variable.columns[0]))
         if parts[0].level is not None:
-            level, reference = (self._level(one) for one in (parts[0].level, self._first(variable)))
-            phrase = f"for {subject} {level} compared with {reference}"
+            level = _quoted_level(parts[0].level)
+            phrase = f"for {subject} {level} compared with {self._reference(variable)}"
         elif self.is_indicator(variable):
             phrase = f"for {subject} 1 compared with 0"
         elif self.design.is_logarithm(variable):
@@ -113,7 +116,7 @@ class Terms:
 
     def stands_alone(self, part: Part) -> bool:
         """Whether it can change while the model's other variables do not."""
-        return not part.degree and all(self._readers[name] == 1 for name in part.variable.columns)
+        return not part.degree and self.design.formula.reused.isdisjoint(part.variable.columns)
 
     def is_indicator(self, variable: Variable) -> bool:
         """Whether it is a numeric column of 0s and 1s."""
@@ -129,7 +132,7 @@ class Terms:
     def references(self, verb: str = "are") -> str:
         """Name each category's reference level, if there are any."""
         parts = [
-            f"{self._level(self._first(variable))} for {literal(self.name(variable))}"
+            f"{self._reference(variable)} for {literal(self.name(variable))}"
             for variable in self.design.counts
             if (variable,) not in self._without_reference
         ]
@@ -138,19 +141,13 @@ class Terms:
         return f"Categories {verb} compared with {listing(parts)}." if parts else ""
 
     @cached_property
-    def _readers(self) -> Counter:
-        return Counter(
-            name for variable in self.design.formula.variables for name in variable.columns
-        )
-
-    @cached_property
     def _without_reference(self) -> list[tuple[Variable, ...]]:
         """Without an intercept, the first category has a coefficient for each of its levels."""
         counts, positions = self.design.counts, self.design.positions
         return [(v,) for v in counts if len(positions.get((v,), [])) == len(counts[v])]
 
-    def _first(self, variable: Variable) -> Hashable:
-        return self.design.counts[variable].index[0]
+    def _reference(self, variable: Variable) -> str:
+        return _quoted_level(self.design.counts[variable].index[0])
 
     def _condition(self, variable: Variable) -> str:
         """A main effect inside an interaction holds where its partners are at their baseline."""
@@ -158,7 +155,7 @@ class Terms:
         partners = dict.fromkeys(other for term in terms for other in term if other != variable)
         parts = [
             f"{literal(self.name(other))} is "
-            + (self._level(self._first(other)) if other in self.design.counts else "0")
+            + (self._reference(other) if other in self.design.counts else "0")
             for other in partners
         ]
         return f" when {listing(parts)}" if parts else ""
@@ -169,6 +166,6 @@ class Terms:
         suffix = "" if part.level is None else f" = {level_text(part.level)}"
         return self.name(part.variable) + suffix
 
-    @staticmethod
-    def _level(level: object) -> str:
-        return f"“{literal(level_text(level))}”"
+
+def _quoted_level(level: object) -> str:
+    return f"“{literal(level_text(level))}”"

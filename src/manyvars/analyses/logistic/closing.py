@@ -68,8 +68,8 @@ def results(model: Logistic, table: reading.Table) -> Iterator[Block]:
         rarer = min(events, rows - events)
         few = f"The rarer outcome had only {rarer:,} rows, so the odds ratios may be exaggerated."
     yield Text(
-        f"{checks.caveats(model, terms)} {few} The AUC was {wording.area(model, 'auc')} on the "
-        f"model's own rows, and {wording.area(model, 'cv_auc')} in cross-validation. At a "
+        f"{checks.caveats(model, terms)} {few} The AUC was {wording.auc(model, 'auc')} on the "
+        f"model's own rows, and {wording.auc(model, 'cv_auc')} in cross-validation. At a "
         f"threshold of 0.5 the cross-validated error rate was {found.cv_error:.1%} (sensitivity "
         f"{half.sensitivity:.1%}, specificity {half.specificity:.1%}), against "
         f"{found.majority_error:.1%} for always guessing the commoner outcome. "

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+import matplotlib.pyplot as plt
 import pandas as pd
 
-from manyvars import reading
+from manyvars import plots, reading
 from manyvars.analyses._coefficients import (
     checks,
     comparison,
@@ -18,7 +19,7 @@ from manyvars.analyses._coefficients import (
 )
 from manyvars.analyses._coefficients.request import arguments, for_formulas, with_logs
 from manyvars.analyses._coefficients.terms import Terms
-from manyvars.analyses.logistic import figures, wording
+from manyvars.analyses.logistic import wording
 from manyvars.analyses.logistic.closing import methods, results
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import literal, number
@@ -82,7 +83,8 @@ def models(model: Logistic, table: reading.Table) -> Iterator[Block]:
 
 def odds_ratios(model: Logistic, table: reading.Table) -> Iterator[Block]:
     """The odds ratios, in words, as tables and as a figure."""
-    terms, ratios, kind = checks.terms_of(model, table), model.odds_ratios(), wording.kind(model)
+    terms, ratios = checks.terms_of(model, table), model.odds_ratios()
+    kind = survey.kind(model, "profile-likelihood")
     example = ""
     if found := sentences.example(terms, model.coefficients):
         factor = sentences.figures(found[0], sentences.exponential)[0]
@@ -130,7 +132,7 @@ def odds_ratios(model: Logistic, table: reading.Table) -> Iterator[Block]:
         "odds-ratios",
         forest.caption(terms, "Odds ratios"),
         "Each odds ratio as a point, with its interval as a line, on a logarithmic axis.",
-        partial(figures.odds_ratios, forest.rows(terms, model.odds_ratios(per_sd=True))),
+        partial(plots.intervals, forest.rows(terms, model.odds_ratios(per_sd=True)), ratios=True),
     )
 
 
@@ -152,7 +154,8 @@ def missing(model: Logistic, table: reading.Table) -> Iterator[Block]:
 def goodness(model: Logistic, table: reading.Table) -> Iterator[Block]:
     """The overall test, and how well held-out rows are classified."""
     found, rates, test = model.statistics, model.thresholds, wording.overall_test(model)
-    half, event = rates.loc[0.5], literal(design.level_text(model.outcomes[1]))
+    outcomes = [design.level_text(outcome) for outcome in model.outcomes]
+    half, event = rates.loc[0.5], literal(outcomes[1])
     better = (
         f"The model is {'clearly' if found.p_value < 0.05 else 'not clearly'} better than one with "
         f"no predictors ({test})."
@@ -177,7 +180,7 @@ def goodness(model: Logistic, table: reading.Table) -> Iterator[Block]:
         "Cross-validated probabilities, by what was observed. The less the two overlap, the "
         "better.",
         "Histograms of predicted probability, upwards for the events and downwards for the rest.",
-        partial(figures.probabilities, model),
+        partial(plots.probabilities, model.recorded["event"], model.recorded["held_out"], outcomes),
     )
     common = min(max(round(found.events / len(model.recorded), 2), 0.01), 0.99)
     cuts = {*THRESHOLDS, *([] if THRESHOLDS[0] <= common <= THRESHOLDS[-1] else [common])}
@@ -206,8 +209,8 @@ def checking(model: Logistic, table: reading.Table) -> Iterator[Block]:
     yield Heading("Checking the model")
     yield Bullets(
         [
-            f"""**Ranking.** The area under the ROC curve (AUC) is {wording.area(model, "cv_auc")},
-            against {wording.area(model, "auc")} on the model's own rows. It is the chance that a
+            f"""**Ranking.** The area under the ROC curve (AUC) is {wording.auc(model, "cv_auc")},
+            against {wording.auc(model, "auc")} on the model's own rows. It is the chance that a
             random event gets a higher probability than a random other row, and a coin would score
             0.5.{below}""",
             f"""**Calibration.** In {inside.sum()} of {len(bins)} groups of rows, the mean
@@ -221,7 +224,7 @@ def checking(model: Logistic, table: reading.Table) -> Iterator[Block]:
         """The ROC curve, with the threshold 0.5 marked, and calibration. A good model bows far
         above the diagonal on the left, and keeps close to it on the right.""",
         f"ROC curve with an area of {found.cv_auc:.2f}, and observed against predicted shares.",
-        partial(figures.roc_and_calibration, model),
+        partial(_roc_and_calibration, model),
     )
     tests = "The predictors. One with several terms has a likelihood-ratio test of them all."
     if not model.sample.plain:
@@ -236,6 +239,13 @@ def _crude(model: Logistic, terms: Terms) -> pd.DataFrame:
     """The crude odds ratios that mean something alone, if there are adjusted ones to set beside."""
     wanted = [name for name in model.crude.index if len(model.inputs) > 1 and terms.step(name)]
     return model.crude.loc[wanted]
+
+
+def _roc_and_calibration(model: Logistic) -> None:
+    _, (left, right) = plt.subplots(1, 2, figsize=(7, 3.5))
+    rows = model.recorded
+    plots.roc(logistic.roc(rows["event"], rows["held_out"], weights=model.weights), ax=left)
+    plots.calibration(model.calibration, ax=right)
 
 
 def _computed(settings: Settings) -> bool:

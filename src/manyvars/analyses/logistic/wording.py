@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from manyvars.analyses._coefficients import survey
 from manyvars.analyses._coefficients.terms import Terms
 from manyvars.analyses.wording import f_test, literal, number, p_value
-from manyvars.methods._glm.folds import FOLDS
+from manyvars.methods._shared.folds import FOLDS
 from manyvars.methods.design import level_text
 from manyvars.methods.logistic import Logistic
 
@@ -18,11 +17,6 @@ def event(model: Logistic, terms: Terms, verb: str) -> str:
 def events(model: Logistic) -> tuple[int, int]:
     """The events, and the rows, among those whose outcome was recorded."""
     return int(model.statistics["events"]), len(model.recorded)
-
-
-def kind(model: Logistic) -> str:
-    """The word for its intervals."""
-    return "profile-likelihood" if model.sample.plain else survey.kind(model) or "pooled"
 
 
 def overall_test(model: Logistic) -> str:
@@ -39,7 +33,7 @@ def overall_test(model: Logistic) -> str:
     return f"Wald test, {f_test(found.f, found.df_model, found.df_error, found.p_value)}"
 
 
-def area(model: Logistic, name: str) -> str:
+def auc(model: Logistic, name: str) -> str:
     """An AUC with its interval."""
     value, low, high = model.statistics[[name, f"{name}_low", f"{name}_high"]]
     return f"{value:.3f} (95% CI {low:.3f} to {high:.3f})"
@@ -63,4 +57,4 @@ def imputed_validation(model: Logistic) -> str:
     )
     if model.complete_case is None:
         return f"{text}."
-    return f"{text}; in the complete rows alone, its AUC was {area(model.complete_case, 'cv_auc')}."
+    return f"{text}; in the complete rows alone, its AUC was {auc(model.complete_case, 'cv_auc')}."

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from manyvars import reading
+from manyvars import plots, reading
 from manyvars.analyses._coefficients import (
     checks,
     comparison,
@@ -19,7 +19,7 @@ from manyvars.analyses._coefficients import (
 )
 from manyvars.analyses._coefficients.request import arguments, for_formulas, with_logs
 from manyvars.analyses._coefficients.terms import Terms
-from manyvars.analyses.regression import figures, wording
+from manyvars.analyses.regression import wording
 from manyvars.analyses.regression.closing import methods, results
 from manyvars.analyses.spec import Settings
 from manyvars.analyses.wording import literal, number
@@ -87,11 +87,11 @@ def coefficients(model: Regression, table: reading.Table) -> Iterator[Block]:
         {sentences.verdict(terms, chosen, "zero", wording.kind(model))}
     """)
     beta = "β is the slope in standard deviations of the response for one of the term."
-    first = "classical" if model.uneven else wording.kind(model)
     yield _coefficient_table(
         terms,
         model.coefficients.assign(beta=model.standardised["estimate"]),
-        f"Coefficients, with {first} tests and 95% intervals. {beta} {terms.references()}",
+        f"""Coefficients, with {wording.usual_kind(model)} tests and 95% intervals. {beta}
+        {terms.references()}""",
     )
     if model.uneven:
         caption = (
@@ -100,17 +100,19 @@ def coefficients(model: Regression, table: reading.Table) -> Iterator[Block]:
         yield _coefficient_table(terms, model.robust, caption)
     if not forest.slopes(terms):
         return
-    sides = {"Classical": model.per_sd(), "Robust (HC3)": model.per_sd(robust=True)}
-    caption = " Robust intervals do not assume that the residuals have a constant spread."
-    if model.sample.surveyed:
-        sides, caption = {"": sides["Classical"]}, ""
+    sides = {wording.usual_kind(model).capitalize(): model.per_sd()}
+    caption = forest.caption(terms, "Coefficients")
+    if not model.sample.surveyed:
+        sides["Robust (HC3)"] = model.per_sd(robust=True)
+        caption += " Robust intervals do not assume that the residuals have a constant spread."
     yield Figure(
         "coefficients",
-        forest.caption(terms, "Coefficients") + caption,
+        caption,
         "Each coefficient as a point, with its 95% interval as a line.",
         partial(
-            figures.coefficients,
+            plots.intervals,
             {name: forest.rows(terms, side) for name, side in sides.items()},
+            xlabel="Difference in the response, with its 95% interval",
         ),
     )
 
@@ -118,7 +120,7 @@ def coefficients(model: Regression, table: reading.Table) -> Iterator[Block]:
 def predicted(model: Regression, table: reading.Table) -> Iterator[Block]:
     """Explain any interactions and transformations by predicted values."""
     terms = checks.terms_of(model, table)
-    yield from effects.section(terms, model.typical, terms.typical)
+    yield from effects.section(terms, model.typical, terms.typical, data=model.sample.data)
     units = f"in units of {literal(terms.response)}"
     yield from effects.simple_table(wording.simple_effects(model, terms), units)
 
@@ -156,7 +158,7 @@ def goodness(model: Regression, table: reading.Table) -> Iterator[Block]:
         "predictions",
         "The response against its fitted value. A perfect model would put every row on the line.",
         f"Observed against fitted values, with R² = {found.r_squared:.2f}.",
-        partial(figures.predictions, observed.rename(terms.response), fitted),
+        partial(plots.predictions, observed.rename(terms.response), fitted),
     )
     tests = (
         f"What each predictor adds to the others, by a {wording.kind(model)} test of all its terms."
@@ -172,7 +174,7 @@ def checking(model: Regression, table: reading.Table) -> Iterator[Block]:
     if model.sample.surveyed:
         advice = "The errors above do not assume that it is constant."
     elif wording.spread_varies(model):
-        advice = "Compare the classical intervals with those in `robust_coefficients.csv`."
+        advice = "Compare the intervals above with those in `robust_coefficients.csv`."
         advice = "That is why the robust intervals are reported." if model.uneven else advice
     shape = "skewed" if wording.skewed(model) else "roughly symmetric"
     yield Heading("Checking the model")
@@ -192,7 +194,7 @@ def checking(model: Regression, table: reading.Table) -> Iterator[Block]:
         left are flat, the Q-Q points follow their line, and no row has a large Cook's distance.
         {checks.first_imputation(model, "The residuals and their checks")}""",
         "Residuals against fitted values and leverage, their spread, and a normal Q-Q plot.",
-        partial(figures.residuals, model.rows),
+        partial(plots.diagnostics, **model.rows),
     )
 
 

@@ -28,8 +28,12 @@ def complete(model: Regression) -> pd.DataFrame | None:
 
 def kind(model: Regression) -> str:
     """The word for those tests."""
-    usual = "classical" if model.sample.imputations is None else "pooled"
-    return "robust (HC3)" if model.uneven else survey.kind(model) or usual
+    return "robust (HC3)" if model.uneven else usual_kind(model)
+
+
+def usual_kind(model: Regression) -> str:
+    """The word for the tests in `model.coefficients`."""
+    return survey.kind(model, "classical")
 
 
 def overall_test(model: Regression) -> tuple[str, float]:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from manyvars.methods._glm.estimates import Estimates, pooled
-from manyvars.methods._glm.fits import Fit, left_out
+from manyvars.methods._glm.fits import Fit, deleted_residuals
 from manyvars.methods._glm.flags import FEW_CLUSTERS
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.design import Design, Variable, gram
@@ -54,13 +54,11 @@ def tests(fits: Sequence[Fit], robust: bool) -> pd.DataFrame:
 
 
 def _candidates(design: Design, rows: pd.DataFrame) -> list[Addition]:
-    readers = pd.Series(
-        [name for v in design.formula.variables for name in v.columns]
-    ).value_counts()
-    shared = set(readers.index[readers > 1])
     mains = [term[0] for term in design.positions if len(term) == 1]
     # A column with a square or a polynomial of its own has had its curve attended to.
-    single = [v for v in mains if shared.isdisjoint(v.columns) and v.function != "poly"]
+    single = [
+        v for v in mains if design.formula.reused.isdisjoint(v.columns) and v.function != "poly"
+    ]
     lines = [v for v in single if v not in design.counts]
     found = [Addition("square", (v,)) for v in lines]
     found += [
@@ -69,10 +67,11 @@ def _candidates(design: Design, rows: pd.DataFrame) -> list[Addition]:
         if v.tree is None and few_whole_numbers(rows[v.key].to_numpy(float))
     ]
     if len(mains) <= MOST_CROSSED:
-        pairs = [pair for pair in combinations(single, 2) if pair not in design.positions]
-        sizes = [len(design.positions[a,]) * len(design.positions[b,]) for a, b in pairs]
+        sizes = {v: len(design.positions[v,]) for v in single}
         found += [
-            Addition("interaction", p) for p, k in zip(pairs, sizes, strict=True) if k <= MOST_ADDED
+            Addition("interaction", (a, b))
+            for a, b in combinations(single, 2)
+            if (a, b) not in design.positions and sizes[a] * sizes[b] <= MOST_ADDED
         ]
     return found
 
@@ -119,7 +118,7 @@ def _batch(fit: Fit, batch: list[np.ndarray], robust: bool) -> Iterator[_Step | 
         squares = gram(added.T, fit.working)
         information = squares - slopes[own] @ shared[own].T
         spreads, axes = np.linalg.eigh(information)
-        new = spreads > _NEW * squares.diagonal().max()  # the square of a 0/1 column is not
+        new = spreads > _NEW * squares.diagonal().max()  # false for a 0/1 column squared
         if not new.any() or len(fit.y) - len(fit.coefficients) - new.sum() < 1:
             yield None
             continue
@@ -139,10 +138,12 @@ def _step(fit: Fit, score: np.ndarray, bread: np.ndarray, outside: np.ndarray | 
         dispersion = 1 if fit.dispersion is None else left / df
         return _Step(Estimates(values, bread * dispersion, df), gain / fit.deviance)
     residuals = fit.weighted_residuals
-    # The smaller model's residuals give a score test, which sparse cells or few clusters cannot
-    # make too sure. It can miss a strong curve, so one coefficient is otherwise tested as by HC3.
+    # The smaller model's residuals give a score test. That stays safe with sparse cells or few
+    # clusters but can miss a strong curve, so a single coefficient gets an HC3 Wald test instead.
     if len(score) == 1 and (fit.sample.clusters is None or fit.sample.unit_count >= FEW_CLUSTERS):
         leverage = fit.leverage + fit.working * bread.item() * outside[0] ** 2
-        residuals = left_out(residuals - fit.working * values.item() * outside[0], leverage)
+        residuals = deleted_residuals(
+            residuals - fit.working * values.item() * outside[0], leverage
+        )
     covariance = bread @ fit.sample.meat((outside * residuals).T) @ bread
     return _Step(Estimates(values, covariance, fit.df(), True), gain / fit.deviance)

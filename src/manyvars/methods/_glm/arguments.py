@@ -8,14 +8,10 @@ import pandas as pd
 from manyvars.errors import UserError
 from manyvars.messages import Setting
 from manyvars.methods._glm.completion import complete
-from manyvars.methods._glm.sample import Sample, alike, require_survey
-from manyvars.methods._shared.checks import (
-    require_names,
-    require_rows,
-    require_same_rows,
-)
+from manyvars.methods._glm.sample import Sample, learn_like, require_survey
+from manyvars.methods._shared.checks import require_names, require_rows, require_same_rows
 from manyvars.methods._shared.wording import some
-from manyvars.methods.design import Formula, additive, learn, parse
+from manyvars.methods.design import Formula, additive, learn, parse, quoted
 from manyvars.methods.model import SEED
 
 MOST_MODELS = 10
@@ -25,7 +21,6 @@ Column: TypeAlias = pd.Series | Hashable | None  # values, or the name of a colu
 def prepare(
     x: pd.DataFrame,
     y: pd.Series | None,
-    *,
     formula: str | Sequence[str] | None = None,
     reference: Mapping[Hashable, object] | None = None,
     weights: Column = None,
@@ -40,25 +35,25 @@ def prepare(
     named = [given for given in (weights, clustered_by) if isinstance(given, Hashable)]
     weights, clusters = _column(x, weights, "weights"), _column(x, clustered_by, "clustered_by")
     auxiliary = [auxiliary] if isinstance(auxiliary, str) else auxiliary
-    informing = [_column(x, name, "auxiliary") for name in auxiliary]
+    auxiliaries = [_column(x, name, "auxiliary") for name in auxiliary]
     texts = [formula] if isinstance(formula, str) else list(formula or [])
     data, formulas = _formulas(
         x.drop(columns=[n for n in (*named, *auxiliary) if n in x]), y, texts
     )
     require_survey(weights, clusters, len(data))
-    if (imputations is not None or informing) and not impute:
+    if (imputations is not None or auxiliaries) and not impute:
         cure = " has no effect without ", Setting("impute", True), "."
         raise UserError(
-            Setting("auxiliary" if informing else "imputations"), *cure, code="needs_option"
+            Setting("auxiliary" if auxiliaries else "imputations"), *cure, code="needs_option"
         )
     require_rows(data, len(formulas[-1].terms) + 2, "this regression")
     completed = None
     if impute and data.isna().any(axis=None):
-        known = pd.concat([data, *informing], axis=1)
+        known = pd.concat([data, *auxiliaries], axis=1)
         completed = complete(known, formulas[-1], seed, imputations, weights, clusters)
     first = data if completed is None else next(iter(completed))
     largest = learn(formulas[-1], first, reference=reference)
-    smaller = [alike(one, largest, first) for one in formulas[:-1]]
+    smaller = [learn_like(one, largest, first) for one in formulas[:-1]]
     return Sample(
         data, [*smaller, largest], weights, clusters, completed, seed, impute and not completed
     )
@@ -78,7 +73,7 @@ def _formulas(
         data = pd.concat([data, pd.Series(y).set_axis(x.index).rename(name)], axis=1)
     if len(texts) > MOST_MODELS:
         raise UserError(f"At most {MOST_MODELS} formulas can be compared at once.")
-    opening = "" if y is None else additive([], name).text.rpartition("~")[0] + "~ "
+    opening = "" if y is None else f"{quoted(name)} ~ "
     texts = [opening + text.strip(" ~") if "~" not in text.strip(" ~") else text for text in texts]
     formulas = [parse(text, data.columns) for text in texts] or [additive(x.columns, name)]
     last = formulas[-1]

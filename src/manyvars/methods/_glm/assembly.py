@@ -50,7 +50,7 @@ def shared_fields(
     """Check the fits for overlap, curves and influence, and give the fields of any model."""
     first, sample = fits[0], fits[0].sample
     tried, vif = additions.tests(fits, uneven or sample.surveyed), predictors.inflation(first.basis)
-    curved = [variable.key for (variable,) in flags.clear(tried, "square")["variables"]]
+    curved = [variable.key for (variable,) in flags.significant(tried, "square")["variables"]]
     return {
         "coefficients": coefficients,
         "terms": predictors.describe(first.basis, first.rows),

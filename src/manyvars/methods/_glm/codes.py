@@ -7,9 +7,9 @@ import pandas as pd
 
 from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
-from manyvars.methods._glm.fits import Fit, Solver, coefficient_table, combined, fit_each
+from manyvars.methods._glm.fits import Fit, Solver, coefficient_table, fit_each, pool_fits
 from manyvars.methods._glm.flags import MOST_NAMED, p_text
-from manyvars.methods._glm.sample import alike
+from manyvars.methods._glm.sample import learn_like
 from manyvars.methods._shared.wording import some
 from manyvars.methods.design import Variable, level_text
 from manyvars.methods.design.tokens import tokenise
@@ -26,9 +26,7 @@ def flags(
     tried = additions[additions["kind"] == "categories"].sort_values("p_value")
     affordable = _RECODING_CELLS // (len(fits) * fits[0].basis.q.size)
     found, others = [], []
-    for place, ((variable,), p) in enumerate(
-        zip(tried["variables"], tried["p_value"], strict=True)
-    ):
+    for place, ((variable,), p) in enumerate(tried[["variables", "p_value"]].to_numpy()):
         wanted = place < np.clip(affordable, 1, MOST_RECODED)
         if not (wanted and (text := _as_categories(fits[0], solve, variable, coefficients, p))):
             others.append(variable.key)
@@ -55,11 +53,11 @@ def _as_categories(
     factor = replace(factor, columns=variable.columns)
     terms = tuple((factor,) if term == (variable,) else term for term in design.positions)
     try:
-        recoded = alike(replace(design.formula, terms=terms), design, fit.rows)
+        recoded = learn_like(replace(design.formula, terms=terms), design, fit.rows)
         refits = fit_each(fit.sample, recoded, solve)
     except UserError:
         return None
-    estimates = coefficient_table(refits[0].basis, combined(refits))["estimate"]
+    estimates = coefficient_table(refits[0].basis, pool_fits(refits))["estimate"]
     levels = [level_text(level) for level in recoded.counts[factor].index]
     slope = coefficients["estimate"].iloc[design.positions[variable,][0]]
     values = np.r_[slope, estimates.iloc[recoded.positions[factor,]][1 - len(levels) :]]

@@ -6,9 +6,9 @@ from functools import partial
 
 import pandas as pd
 
-from manyvars.methods._glm.scales import as_modelled, given_response, transformed, uses
+from manyvars.methods._glm.transformations import as_modelled, given_response, transformed, uses
 from manyvars.methods._shared.columns import is_number
-from manyvars.methods.design import Formula, Variable
+from manyvars.methods.design import Formula, Variable, columns_of
 from manyvars.methods.imputation import Imputations, impute
 from manyvars.methods.imputation.multiple import ITERATIONS
 
@@ -63,7 +63,7 @@ def _interactions(formula: Formula, response: list[Variable]) -> list[tuple[Hash
     """If a and b interact in predicting y, then y and b interact in predicting a."""
     products: dict[frozenset, tuple[Hashable, ...]] = {}
     for term in formula.terms:
-        names = list(dict.fromkeys(name for variable in term for name in variable.columns))
+        names = columns_of(term)
         if len(term) > 1 and len(names) > 1:
             swapped = [
                 [v.columns[0], *(n for n in names if n != out)] for v in response for out in names

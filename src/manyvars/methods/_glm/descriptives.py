@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from manyvars.methods._glm.sample import Sample
-from manyvars.methods._glm.scales import as_modelled, transformed
+from manyvars.methods._glm.transformations import as_modelled, transformed
 from manyvars.methods._shared.columns import categories, is_number
 from manyvars.methods.design import level_text
 
@@ -30,10 +30,8 @@ def describe(
             continue
         coded = categories(column[seen]).cat
         codes, size = coded.codes.to_numpy()[chosen[seen]], len(coded.categories)
-        counts, shares = (
-            np.bincount(codes, None, size),
-            np.bincount(codes, w, size) / (w.sum() or 1),
-        )
+        counts = np.bincount(codes, minlength=size)
+        shares = np.bincount(codes, w, minlength=size) / (w.sum() or 1)
         found += [
             {"variable": name, "level": level_text(level), "n": n, "share": share}
             for level, n, share in zip(coded.categories.tolist(), counts, shares, strict=True)
@@ -61,6 +59,7 @@ def correlations(sample: Sample, columns: list[Hashable]) -> pd.DataFrame:
     values = (values - np.nanmean(values, axis=0)) * (root := np.sqrt(sample.w)[:, None])
     seen = ~np.isnan(values) * root
     values = np.nan_to_num(values, copy=False)
+    # Entry (i, j) of each sums over the rows that have both columns: the weights, x_i and x_i².
     totals, sums, squares = seen.T @ seen, values.T @ seen, (values**2).T @ (seen > 0)
     with np.errstate(all="ignore"):
         spread = squares - sums**2 / totals

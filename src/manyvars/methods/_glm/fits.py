@@ -10,6 +10,7 @@ import pandas as pd
 from manyvars.methods._glm.estimates import Estimates, pooled
 from manyvars.methods._glm.sample import Sample
 from manyvars.methods._shared.rows import blocks
+from manyvars.methods._shared.sphering import squared_lengths
 from manyvars.methods.design import Basis, Design, orthogonalise
 
 _ALONE = 1 - 1e-10  # a leverage of 1, but for rounding
@@ -45,12 +46,12 @@ class Fit:
         """The diagonal of the hat matrix."""
         q = self.basis.q
         if (self.working == 1).all():  # the information is the identity
-            return np.einsum("ij,ij->i", q, q)
+            return squared_lengths(q)
         spread = [((q[rows] @ self.bread) * q[rows]).sum(axis=1) for rows in blocks(len(q))]
         return np.concatenate(spread) * self.working
 
     @cached_property
-    def rest(self) -> np.ndarray:
+    def one_minus_hat(self) -> np.ndarray:
         """1 less the leverage. It is missing for a row that fixes its own fitted value."""
         return np.where(self.leverage > _ALONE, np.nan, 1 - self.leverage)
 
@@ -74,7 +75,7 @@ class Fit:
 Solver = Callable[[Sample, pd.DataFrame, Basis], Fit]
 
 
-def left_out(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
+def deleted_residuals(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
     """Each row's residual from a fit without it, as in HC3; or 0, if there can be no such fit."""
     return residuals / np.where(leverage > _ALONE, np.inf, 1 - leverage)
 
@@ -91,7 +92,7 @@ def fit_each(sample: Sample, design: Design, solve: Solver) -> list[Fit]:
     ]
 
 
-def combined(fits: Sequence[Fit], each: Sequence[Estimates] | None = None) -> Estimates:
+def pool_fits(fits: Sequence[Fit], each: Sequence[Estimates] | None = None) -> Estimates:
     """The fits' estimates, or those given, pooled as coefficients of the first fit's basis."""
     first, *others = each or [fit.estimates for fit in fits]
     triangle = fits[0].basis.triangle

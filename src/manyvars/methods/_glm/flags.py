@@ -1,5 +1,7 @@
 """What both regressions warn of."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
@@ -8,7 +10,7 @@ from manyvars.methods._glm.fits import Fit
 from manyvars.methods._glm.predictors import key
 from manyvars.methods._glm.sample import Sample
 from manyvars.methods._shared.wording import some
-from manyvars.methods.design import Design, Formula, Variable
+from manyvars.methods.design import Design, Formula, Variable, columns_of
 
 HIGH_VIF = 5
 HIGH_COOKS = 0.5
@@ -26,7 +28,7 @@ MOST_NAMED = 7  # rows or columns in a cure
 MOST_SPELT = 8  # with more columns than this, a suggested formula has a dot
 
 
-def clear(additions: pd.DataFrame, kind: str) -> pd.DataFrame:
+def significant(additions: pd.DataFrame, kind: str) -> pd.DataFrame:
     """The additions of one kind that clearly improve the model, the most helpful first."""
     tried = additions[additions["kind"] == kind]
     passed = (tried["p_value"] * len(tried) < LEVELS[kind]) & (tried["gain"] > LEAST_GAIN)
@@ -119,8 +121,8 @@ def _rare_levels(design: Design) -> list[Flag]:
 
 def _overlap(design: Design, vif: pd.Series) -> list[Flag]:
     """A square or a product overlaps with its own parts, which does no harm."""
-    read = {term: {name for v in term for name in v.columns} for term in design.positions}
-    uses = pd.Series([name for names in read.values() for name in names]).value_counts().to_dict()
+    read = {term: columns_of(term) for term in design.positions}
+    uses = Counter(name for names in read.values() for name in names)
     alone = vif[[key(term) for term, names in read.items() if all(uses[n] == 1 for n in names)]]
     if (high := alone[alone > HIGH_VIF]).empty:
         return []
@@ -146,11 +148,10 @@ def _influence(cooks: pd.Series, curved: bool) -> list[Flag]:
 
 def _additions(formula: Formula, additions: pd.DataFrame) -> list[Flag]:
     found, base = [], formula.text
-    plain = all(len(term) == 1 and term[0].tree is None for term in formula.terms)
-    if plain and len(formula.terms) > MOST_SPELT and not formula.typed:
-        base = f"{base.partition(' ~ ')[0]} ~ ."
+    if len(formula.terms) > MOST_SPELT and not formula.typed:
+        base = f"{formula.left.spelt} ~ ."
     for kind in LEVELS:
-        if (passed := clear(additions, kind)).empty:
+        if (passed := significant(additions, kind)).empty:
             continue
         variables, p = passed.iloc[0][["variables", "p_value"]]
         term = added_term(kind, variables)

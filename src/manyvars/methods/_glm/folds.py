@@ -4,8 +4,6 @@ import numpy as np
 
 from manyvars.methods._glm.fits import Fit
 
-FOLDS = 10
-
 
 def assign(fit: Fit, folds: int, random: np.random.Generator) -> np.ndarray:
     """Each row's fold. A cluster stays whole, and every fold has about the same share of events."""

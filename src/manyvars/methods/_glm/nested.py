@@ -10,7 +10,7 @@ from scipy.linalg import null_space
 
 from manyvars.errors import UserError
 from manyvars.methods._glm.estimates import Estimates
-from manyvars.methods._glm.fits import Fit, Solver, combined, fit_each
+from manyvars.methods._glm.fits import Fit, Solver, fit_each, pool_fits
 
 _OUTSIDE = 1e-8  # of a smaller model's squared length, that may lie outside the larger's span
 
@@ -39,7 +39,7 @@ def compare(
         if sample.plain:
             row |= _by_deviance(smaller[0].deviance - larger[0].deviance, len(added), last[0])
         else:
-            f, df, df_error, p = combined(larger).mapped(added).test()
+            f, df, df_error, p = pool_fits(larger).mapped(added).test()
             row |= {"df": df, "statistic": f, "p_value": p, "df_error": df_error}
         if robust:
             row["robust_p_value"] = robust(larger).mapped(added).test().p_value

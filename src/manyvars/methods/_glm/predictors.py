@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from manyvars.methods._glm.estimates import Estimates
+from manyvars.methods._glm.estimates import Estimates, Test
 from manyvars.methods.design import Basis, Design, Term
 
 LIMITS = ["estimate", "conf_low", "conf_high"]
@@ -60,6 +60,11 @@ def wald_tests(basis: Basis, estimates: Estimates) -> pd.DataFrame:
         for term, places in positions.items()
     ]
     return pd.DataFrame(rows, keys(basis.design), ["df", "f", "p_value"])
+
+
+def overall_test(design: Design, estimates: Estimates) -> Test:
+    """Wald's test that every slope is zero."""
+    return estimates.part(range(len(design.parts))[design.slopes]).test()
 
 
 def per_sd(coefficients: pd.DataFrame, terms: pd.DataFrame, design: Design) -> pd.DataFrame:

@@ -9,9 +9,7 @@ import pandas as pd
 
 from manyvars.errors import UserError
 from manyvars.messages import Setting
-from manyvars.methods._shared.checks import (
-    require_numbers,
-)
+from manyvars.methods._shared.checks import require_numbers
 from manyvars.methods.design import Design, Formula, learn
 from manyvars.methods.imputation import Imputations
 
@@ -115,7 +113,7 @@ class Sample:
         return replace(self, data=rows, weights=weights, clusters=clusters, imputations=None)
 
 
-def alike(formula: Formula, model: Design, rows: pd.DataFrame) -> Design:
+def learn_like(formula: Formula, model: Design, rows: pd.DataFrame) -> Design:
     """Code another formula with a model's reference levels."""
     shared = [v for v in formula.variables if v in model.counts and v.keeps_levels]
     return learn(formula, rows, reference={v.columns[0]: model.counts[v].index[0] for v in shared})

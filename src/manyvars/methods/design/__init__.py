@@ -5,7 +5,7 @@ its coding on some rows, as a `Design`; and the design codes those rows or any n
 """
 
 from manyvars.methods.design.basis import Basis, gram, orthogonalise
-from manyvars.methods.design.formula import Formula, Term, additive, mentioned, parse
+from manyvars.methods.design.formula import Formula, Term, additive, columns_of, mentioned, parse
 from manyvars.methods.design.matrix import INTERCEPT, Design, Part, learn, level_text
 from manyvars.methods.design.tokens import quoted
 from manyvars.methods.design.variables import Variable
@@ -19,6 +19,7 @@ __all__ = [
     "Term",
     "Variable",
     "additive",
+    "columns_of",
     "gram",
     "learn",
     "level_text",

@@ -40,16 +40,11 @@ class Basis:
         return solve_triangular(self.triangle, np.eye(len(self.triangle)))
 
     @cached_property
-    def unscale(self) -> np.ndarray:
-        """The matrix that turns those into coefficients of the terms, in the data's units."""
+    def to_terms(self) -> np.ndarray:
+        """The matrix that turns coefficients of `q` into those of the terms, in their units."""
         unscale = np.diag(1 / self.scale)
         unscale[0] -= self.centre / self.scale
-        return unscale
-
-    @cached_property
-    def to_terms(self) -> np.ndarray:
-        """Both steps at once: from coefficients of `q` to coefficients of the terms."""
-        return self.unscale @ self.inverse
+        return unscale @ self.inverse
 
     def without(self, positions: list[int]) -> np.ndarray:
         """The directions in `q` that remain when these columns are left out."""

@@ -1,7 +1,9 @@
 """R's formulas. formulaic expands the operators, and sees only stand-ins for the variables."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from manyvars.errors import UserError, suggestion
@@ -55,7 +57,13 @@ class Formula:
     @property
     def columns(self) -> list[Hashable]:
         """The distinct columns that the right side reads."""
-        return _columns(self.variables)
+        return columns_of(self.variables)
+
+    @cached_property
+    def reused(self) -> set[Hashable]:
+        """The columns that several variables read, as in `x + I(x^2)`."""
+        uses = Counter(name for variable in self.variables for name in variable.columns)
+        return {name for name, count in uses.items() if count > 1}
 
 
 def additive(columns: Iterable[Hashable], response: Hashable | None = None) -> Formula:
@@ -100,7 +108,7 @@ def parse(text: str, columns: Iterable[Hashable]) -> Formula:
         else:
             skeleton.append(item.text)
     present = set(known)
-    for name in (*taken, *_columns(variables)):
+    for name in (*taken, *columns_of(variables)):
         if name not in present:
             raise UserError(
                 f"The formula names '{name}', which is not a column.{suggestion(str(name), known)}",
@@ -133,7 +141,8 @@ def mentioned(text: str) -> tuple[Variable | None, list[Variable], bool]:
     return response, list(dict.fromkeys(v for v in right if isinstance(v, Variable))), DOT in right
 
 
-def _columns(variables: Iterable[Variable]) -> list[Hashable]:
+def columns_of(variables: Iterable[Variable]) -> list[Hashable]:
+    """The distinct columns that these variables read."""
     return list(dict.fromkeys(name for variable in variables for name in variable.columns))
 
 

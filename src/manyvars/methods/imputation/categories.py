@@ -39,7 +39,7 @@ def _posterior(x: np.ndarray, y: np.ndarray, random: np.random.Generator) -> np.
     outcomes = np.repeat([0.0, 1.0], len(slopes))
     weights = np.r_[np.ones(len(y)), np.full(len(outcomes), _PRIOR)]
     best = binomial.maximise(
-        np.vstack([x, slopes, slopes]), np.r_[y, outcomes], counted=weights, tolerance=_TOLERANCE
+        np.vstack([x, slopes, slopes]), np.r_[y, outcomes], weights=weights, tolerance=_TOLERANCE
     )
     noise = random.standard_normal(x.shape[1])
     return best.coefficients + solve_triangular(cholesky(best.information), noise)

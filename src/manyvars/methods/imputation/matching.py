@@ -83,10 +83,8 @@ def match(donors: np.ndarray, recipients: np.ndarray, random: np.random.Generato
         # Any donor of a tie may serve. Random weights (a Bayesian bootstrap) carry the
         # uncertainty that the drawn coefficients cannot when predictions take few values.
         edges = np.concatenate([[0], random.exponential(size=len(donors)).cumsum()])
-        lots, at = (
-            random.random(len(chosen)),
-            np.isin(chosen, np.concatenate([tied, tied + 1]), kind="table"),
-        )
+        lots = random.random(len(chosen))
+        at = np.isin(chosen, np.concatenate([tied, tied + 1]), kind="table")
         low, high = (
             edges[ranked.searchsorted(ranked[chosen[at]], side)] for side in ("left", "right")
         )

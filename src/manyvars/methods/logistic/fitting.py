@@ -13,12 +13,13 @@ from manyvars.methods import binomial
 from manyvars.methods._glm import assembly, nested, predictors
 from manyvars.methods._glm.arguments import Column, prepare
 from manyvars.methods._glm.estimates import Estimates
-from manyvars.methods._glm.fits import Fit, combined, fit_each
-from manyvars.methods._glm.folds import FOLDS
+from manyvars.methods._glm.fits import Fit, fit_each, pool_fits
 from manyvars.methods._glm.sample import Sample
+from manyvars.methods._shared.folds import FOLDS
 from manyvars.methods.logistic import flags, likelihood, validation
 from manyvars.methods.logistic.model import Logistic
-from manyvars.methods.logistic.probabilities import called
+from manyvars.methods.logistic.outcomes import outcomes_of
+from manyvars.methods.logistic.probabilities import classify
 from manyvars.methods.model import SEED
 
 
@@ -56,18 +57,9 @@ def fit(
     Logistic
     """
     sample = prepare(
-        x,
-        y,
-        formula=formula,
-        reference=reference,
-        weights=weights,
-        clustered_by=clustered_by,
-        impute=impute,
-        imputations=imputations,
-        auxiliary=auxiliary,
-        seed=seed,
+        x, y, formula, reference, weights, clustered_by, impute, imputations, auxiliary, seed
     )
-    return assembly.fitted(sample, partial(_model, _outcomes(sample, event)))
+    return assembly.fitted(sample, partial(_model, outcomes_of(sample, event)))
 
 
 def profile_intervals(model: Any, level: float = 0.95) -> pd.DataFrame:
@@ -133,29 +125,24 @@ def cross_validate(
     return pd.DataFrame(runs, x.index)
 
 
-def _outcomes(sample: Sample, event: object) -> pd.Index:
-    return likelihood.outcomes_of(sample.designs[-1].response(sample.tables[0]), event)
-
-
 def _maximum(x: pd.DataFrame, y: pd.Series) -> Fit:
     sample = prepare(x, y)
-    solve = partial(likelihood.solve, _outcomes(sample, None))
+    solve = partial(likelihood.solve, outcomes_of(sample, None))
     return fit_each(sample, sample.designs[0], solve)[0]
 
 
 def _model(outcomes: pd.Index, sample: Sample) -> Logistic:
     solve = partial(likelihood.solve, outcomes)
     fits = fit_each(sample, sample.designs[-1], solve)
-    first, estimates = fits[0], combined(fits)
+    first, estimates = fits[0], pool_fits(fits)
     rows = _rows(first)
     statistics = _statistics(fits, estimates, rows)
+    tests = _ratio_tests(first) if sample.plain else predictors.wald_tests(first.basis, estimates)
     fields = assembly.shared_fields(
         fits,
         solve,
         coefficients=likelihood.coefficients(fits),
-        tests=_ratio_tests(first)
-        if sample.plain
-        else predictors.wald_tests(first.basis, estimates),
+        tests=tests,
         rows=rows,
         own_flags=flags.own(first, statistics, outcomes),
     )
@@ -184,22 +171,25 @@ def _statistics(fits: list[Fit], estimates: Estimates, rows: pd.DataFrame) -> pd
     first, sample = fits[0], fits[0].sample
     y, w, held_out = first.y, sample.w * sample.responded, rows["held_out"].to_numpy()
     found = {"n": len(y), **likelihood.measures(fits)}
-    slopes = range(len(first.coefficients))[first.basis.design.slopes]
+    design = first.basis.design
+    df = len(design.parts[design.slopes])
     if sample.plain:
         fall = max(found["null_deviance"] - found["deviance"], 0)
-        test = {"p_value": special.chdtrc(len(slopes), fall)}
+        test = {"p_value": special.chdtrc(df, fall)}
     else:
-        f, _, df_error, p = estimates.part(slopes).test()
+        f, _, df_error, p = predictors.overall_test(design, estimates)
         test = {"p_value": p, "f": f, "df_error": df_error}
     share = np.average(y, weights=w)
     found |= {
-        "training_error": np.average(called(rows["probability"]) != y, weights=w),
+        "training_error": np.average(classify(rows["probability"]) != y, weights=w),
         "events": y[sample.responded].sum(),
-        "df_model": len(slopes),
+        "df_model": df,
         **test,
         "majority_error": min(share, 1 - share),
-        "cv_error": np.average(called(held_out) != y, weights=w),
-        **likelihood.area_limits("cv_auc", [likelihood.area(first, held_out)], sample),
+        "cv_error": np.average(classify(held_out) != y, weights=w),
+        **likelihood.auc_interval(
+            "cv_auc", [likelihood.auc_with_variance(first, held_out)], sample
+        ),
         "max_cooks_distance": rows["cooks"].max(),
     }
     return pd.Series(found | sample.sizes)

@@ -31,12 +31,13 @@ def _case_control(fit: Fit, outcomes: pd.Index) -> list[Flag]:
     """Rows chosen by their outcome give odds ratios but no risks, and matched ones neither."""
     sample, found = fit.sample, []
     if sample.clusters is not None:
-        others, events = sample.totals(np.c_[1 - fit.y, fit.y]).T
-        if (events == 1).all() and others.all():
+        counts = sample.totals(np.c_[1 - fit.y, fit.y])
+        if counts.all() and len(single := outcomes[(counts == 1).all(axis=0)]):
             text = (
-                f"Every cluster of '{sample.clusters.name}' has exactly one event, as matched "
-                "sets do. This model ignores any matching, which tends to pull odds ratios towards "
-                "1. Conditional logistic regression (statsmodels' ConditionalLogit) allows for it."
+                f"Every cluster of '{sample.clusters.name}' has exactly one row of "
+                f"'{single[-1]}', as matched sets do. This model ignores any matching, which tends "
+                "to pull odds ratios towards 1. Conditional logistic regression (statsmodels' "
+                "ConditionalLogit) allows for it."
             )
             found.append(Flag("matched_sets", text, columns=[sample.clusters.name]))
     named = {str(outcome).casefold().removesuffix("s") for outcome in outcomes}

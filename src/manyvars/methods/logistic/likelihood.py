@@ -8,56 +8,14 @@ from scipy import special
 
 from manyvars.errors import UserError
 from manyvars.methods import binomial
-from manyvars.methods._glm.fits import Fit, coefficient_table, combined
+from manyvars.methods._glm.fits import Fit, coefficient_table, pool_fits
 from manyvars.methods._glm.sample import Sample
-from manyvars.methods._shared.columns import categories, is_number
-from manyvars.methods._shared.wording import some
-from manyvars.methods.design import Basis, level_text, quoted
+from manyvars.methods.design import Basis
 from manyvars.methods.imputation.pooling import rubin
 from manyvars.methods.logistic import separation
 from manyvars.methods.logistic.probabilities import auc_scores
 
 Z = special.ndtri(0.975)
-MOST_CLASSES = 10  # a numeric response with more values is taken for a measurement or a count
-
-
-def outcomes_of(y: pd.Series, event: object) -> pd.Index:
-    """The other outcome, then the event. Any other kind of response is sent to its own method."""
-    if (size := y.nunique()) != 2:
-        values = map(level_text, categories(y.drop_duplicates()).cat.categories)
-        raise UserError(
-            f"The response '{y.name}' must have exactly two values, and it has {size:,}: "
-            f"{some(values)}. {_suits(y, size)}",
-            code="not_binary",
-            columns=[y.name],
-        )
-    outcomes = categories(y).cat.categories
-    texts = [level_text(outcome).casefold() for outcome in outcomes]
-    if event is None or event == outcomes[1]:
-        return outcomes
-    if event == outcomes[0]:
-        return outcomes[::-1]
-    if level_text(event).casefold() in texts:
-        return outcomes if level_text(event).casefold() == texts[1] else outcomes[::-1]
-    raise UserError(
-        f"The event '{event}' is not a value of '{y.name}', which has {some(outcomes)}."
-    )
-
-
-def _suits(y: pd.Series, size: int) -> str:
-    if size < 2:
-        return "Choose another response, or other rows."
-    counts = is_number(y) and y.min() >= 0 and (y % 1 == 0).all()
-    aside = " For counts, Poisson regression is in statsmodels." if counts else ""
-    if is_number(y) and size > MOST_CLASSES:
-        return f"For a measurement, use the method 'regression'.{aside}"
-    commonest = level_text(y.mode().iloc[0])
-    test = f"{quoted(y.name)} == {commonest if is_number(y) else repr(commonest)}"
-    return (
-        "For several classes, use the method 'discriminant' or 'knn'. For ordered grades, ordinal "
-        f"logistic regression is in statsmodels (OrderedModel).{aside} To set one value against "
-        f"the rest, put a comparison such as I({test}) on the left of a formula."
-    )
 
 
 def solve(outcomes: pd.Index, sample: Sample, rows: pd.DataFrame, basis: Basis) -> Fit:
@@ -78,7 +36,7 @@ def solve(outcomes: pd.Index, sample: Sample, rows: pd.DataFrame, basis: Basis) 
 
 def coefficients(fits: Sequence[Fit]) -> pd.DataFrame:
     """Wald's tests, with profile limits where there is a likelihood to profile."""
-    table = coefficient_table(fits[0].basis, combined(fits))
+    table = coefficient_table(fits[0].basis, pool_fits(fits))
     if fits[0].sample.plain:
         table[["conf_low", "conf_high"]] = profile_limits(fits[0], Z)
     return table
@@ -103,11 +61,11 @@ def measures(fits: list[Fit]) -> dict[str, float]:
     found = dict(zip(names, np.mean(each, axis=0), strict=True))
     if fits[0].sample.plain:
         found["aic"] = found["deviance"] + 2 * len(fits[0].coefficients)
-    areas = [area(fit, special.expit(fit.basis.q @ fit.coefficients)) for fit in fits]
-    return found | area_limits("auc", areas, fits[0].sample)
+    areas = [auc_with_variance(fit, special.expit(fit.basis.q @ fit.coefficients)) for fit in fits]
+    return found | auc_interval("auc", areas, fits[0].sample)
 
 
-def area(fit: Fit, probability: np.ndarray) -> tuple[float, float]:
+def auc_with_variance(fit: Fit, probability: np.ndarray) -> tuple[float, float]:
     """The AUC of the recorded outcomes and DeLong's variance of it, a cluster's rows together."""
     seen = fit.sample.responded
     auc, scores = auc_scores(fit.y, probability, fit.sample.w * seen)
@@ -117,7 +75,7 @@ def area(fit: Fit, probability: np.ndarray) -> tuple[float, float]:
     return auc, sum(group @ group * len(group) / max(len(group) - 1, 1) for group in groups)
 
 
-def area_limits(name: str, areas: list[tuple[float, float]], sample: Sample) -> dict[str, float]:
+def auc_interval(name: str, areas: list[tuple[float, float]], sample: Sample) -> dict[str, float]:
     """An AUC with its 95% interval, pooled over any imputations."""
     values, variances = np.transpose(areas)
     df = sample.unit_count - 1 if sample.surveyed else np.inf

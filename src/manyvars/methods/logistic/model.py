@@ -12,11 +12,11 @@ from manyvars.methods._glm import descriptives, predictors
 from manyvars.methods._glm.fits import fit_each
 from manyvars.methods._glm.model import GeneralisedLinear
 from manyvars.methods._glm.predictors import LIMITS
-from manyvars.methods._glm.sample import alike
+from manyvars.methods._glm.sample import learn_like
 from manyvars.methods._shared.tables import by_row
 from manyvars.methods.design import level_text
 from manyvars.methods.logistic import likelihood
-from manyvars.methods.logistic.probabilities import calibration, called, thresholds
+from manyvars.methods.logistic.probabilities import calibration, classify, thresholds
 from manyvars.prose import literal
 
 ROWS_PER_BIN = 30
@@ -80,7 +80,7 @@ class Logistic(GeneralisedLinear):
                 groups.setdefault(term[0].columns, []).append(term)
         found = [self.coefficients[LIMITS].iloc[:0]]
         for terms in list(groups.values())[:MOST_CRUDE]:
-            alone = alike(
+            alone = learn_like(
                 replace(design.formula, terms=tuple(terms)), design, self.sample.tables[0]
             )
             try:
@@ -99,7 +99,7 @@ class Logistic(GeneralisedLinear):
     def tables(self) -> dict[str, pd.DataFrame]:
         """Give the results as tables, by the names of their CSV files."""
         rows, events = self.rows.drop(columns="event"), self.rows["event"]
-        for name, codes in {"predicted": called(rows["probability"]), "observed": events}.items():
+        for name, codes in {"predicted": classify(rows["probability"]), "observed": events}.items():
             rows.insert(0, name, pd.Categorical.from_codes(codes.astype(int), self.outcomes))
         return super().tables() | {
             "odds_ratios": self.odds_ratios().join(self.crude.add_prefix("crude_")).reset_index(),

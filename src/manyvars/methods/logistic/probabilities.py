@@ -122,14 +122,15 @@ def calibration(
     total, predicted, observed, squares = (
         np.bincount(group, w * values)[sizes > 0] for values in (1, p, np.asarray(events, float), w)
     )
-    share, pull = observed / total, ndtri(0.975) ** 2 * squares / total**2  # Kish's effective size
+    share, effective_size = observed / total, total**2 / squares  # Kish's
+    pull = ndtri(0.975) ** 2 / effective_size
     centre = (share + pull / 2) / (1 + pull)
     margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     table = pd.DataFrame({"predicted": predicted / total, "observed": share, "n": sizes[sizes > 0]})
     return table.assign(conf_low=centre - margin, conf_high=centre + margin)
 
 
-def called(probability: np.ndarray) -> np.ndarray:
+def classify(probability: np.ndarray) -> np.ndarray:
     """Mark the rows that are more likely than not to be events."""
     return probability > 0.5 + 1e-12  # an even chance stays even, whatever the rounding
 

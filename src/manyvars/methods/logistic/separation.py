@@ -11,7 +11,7 @@ from manyvars.methods._glm.predictors import key
 from manyvars.methods._shared.columns import categories, is_number
 from manyvars.methods._shared.wording import some
 from manyvars.methods.binomial import Maximum
-from manyvars.methods.design import Basis, Design, level_text
+from manyvars.methods.design import Basis, Design, Term, columns_of, level_text
 
 _FLAT = 1e-7  # an information this small, in some direction, may mean that there is no maximum
 _ROWS_TAKEN = 100  # by the linear programme at each round
@@ -64,8 +64,8 @@ def require_maximum(basis: Basis, y: np.ndarray, best: Maximum) -> None:
             "The logistic regression does not converge. Look for extreme values, such as a code "
             "for a missing answer, and for columns that nearly repeat each other."
         )
-    for name in needed[::-1]:
-        fewer = [other for other in needed if other != name]
+    for term in needed[::-1]:
+        fewer = [other for other in needed if other != term]
         if fewer and _separates(basis, y, fewer):
             needed = fewer
     named = some(map(key, needed), most=10)
@@ -77,27 +77,27 @@ def require_maximum(basis: Basis, y: np.ndarray, best: Maximum) -> None:
         f"{cause} foretells the response of some or all rows without error. With such separation "
         f"the odds ratios have no finite estimates. Leave {cure} out, or use more rows.",
         code="separation",
-        columns=dict.fromkeys(name for term in needed for v in term for name in v.columns),
+        columns=columns_of(v for term in needed for v in term),
     )
 
 
-def _separates(basis: Basis, y: np.ndarray, columns: list) -> bool:
-    """Whether a sum of these columns puts no row on the wrong side of zero, and some on the right.
+def _separates(basis: Basis, y: np.ndarray, terms: list[Term]) -> bool:
+    """Whether a sum of these terms puts no row on the wrong side of zero, and some on the right.
 
     This is a linear programme. It starts with no rows and takes in those that its answer gets
     wrong, so it stays small however many there are.
     """
     from scipy.optimize import linprog
 
-    places = [place for term in columns for place in basis.design.positions[term]]
-    terms = basis.triangle[:, [0] * basis.design.formula.intercept + places]
+    places = [place for term in terms for place in basis.design.positions[term]]
+    columns = basis.triangle[:, [0] * basis.design.formula.intercept + places]
     sign = 2 * y - 1
-    total = sign @ basis.q @ terms
+    total = sign @ basis.q @ columns
     taken = np.array([], int)
     while True:
-        sides = 100 * sign[taken, None] * basis.q[taken] @ terms
+        sides = 100 * sign[taken, None] * basis.q[taken] @ columns
         weights = linprog(-total, -sides, np.zeros(len(taken)), bounds=(-1, 1)).x
-        margins = sign * (basis.q @ (terms @ weights))
+        margins = sign * (basis.q @ (columns @ weights))
         margins[taken] = np.maximum(margins[taken], 0)
         wrong = np.flatnonzero(margins < -1e-9)  # the solver's tolerance, after that factor 100
         if not wrong.size:

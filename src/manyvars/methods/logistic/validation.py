@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import expit
 
 from manyvars.methods import binomial
-from manyvars.methods._glm import folds as dealing
 from manyvars.methods._glm.fits import Fit
+from manyvars.methods._glm.folds import assign
 from manyvars.methods._shared.rows import blocks
 from manyvars.methods.design import gram
 
@@ -20,7 +20,7 @@ def held_out(fit: Fit, folds: int, random: np.random.Generator) -> np.ndarray:
     that does not settle is then found by Newton's method.
     """
     q, y, w = fit.basis.q, fit.y, fit.sample.w
-    fold = dealing.assign(fit, folds, random)
+    fold = assign(fit, folds, random)
     members = np.split(np.argsort(fold, kind="stable"), np.cumsum(np.bincount(fold))[:-1])
     parts = [q[rows] for rows in members]
     lost = [gram(part, fit.working[rows]) for part, rows in zip(parts, members, strict=True)]

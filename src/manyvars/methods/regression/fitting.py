@@ -9,7 +9,7 @@ from manyvars.methods._glm import assembly, nested, predictors
 from manyvars.methods._glm.arguments import Column, prepare
 from manyvars.methods._glm.descriptives import weighted_sd
 from manyvars.methods._glm.estimates import Estimates
-from manyvars.methods._glm.fits import Fit, coefficient_table, combined, fit_each
+from manyvars.methods._glm.fits import Fit, coefficient_table, fit_each, pool_fits
 from manyvars.methods._glm.sample import Sample
 from manyvars.methods._shared.checks import require_rows
 from manyvars.methods.design import additive, learn, orthogonalise
@@ -61,16 +61,7 @@ def fit(
     Regression
     """
     sample = prepare(
-        x,
-        y,
-        formula=formula,
-        reference=reference,
-        weights=weights,
-        clustered_by=clustered_by,
-        impute=impute,
-        imputations=imputations,
-        auxiliary=auxiliary,
-        seed=seed,
+        x, y, formula, reference, weights, clustered_by, impute, imputations, auxiliary, seed
     )
     return assembly.fitted(sample, _model)
 
@@ -94,7 +85,7 @@ def vif(x: pd.DataFrame) -> pd.Series:
 
 def _model(sample: Sample) -> Regression:
     fits = fit_each(sample, sample.designs[-1], squares.solve)
-    first, basis, estimates = fits[0], fits[0].basis, combined(fits)
+    first, basis, estimates = fits[0], fits[0].basis, pool_fits(fits)
     coefficients, rows = coefficient_table(basis, estimates), squares.influence(first)
     statistics = _statistics(fits, estimates, rows)
     robust_estimates = estimates if sample.surveyed else _hc3(fits)
@@ -118,7 +109,7 @@ def _model(sample: Sample) -> Regression:
     if uneven:
         tests = predictors.wald_tests(basis, robust_estimates)[["f", "p_value"]]
         fields["columns"] = fields["columns"].join(tests.add_prefix("robust_"))
-        overall = robust_estimates.part(range(len(coefficients))[slopes]).test()
+        overall = predictors.overall_test(basis.design, robust_estimates)
         for name in ("f", "df_error", "p_value"):
             statistics[f"robust_{name}"] = getattr(overall, name)
 
@@ -140,23 +131,23 @@ def _model(sample: Sample) -> Regression:
 
 
 def _hc3(fits: list[Fit]) -> Estimates:
-    return combined(fits, [squares.hc3(one) for one in fits])
+    return pool_fits(fits, [squares.hc3(one) for one in fits])
 
 
 def _statistics(fits: list[Fit], estimates: Estimates, rows: pd.DataFrame) -> pd.Series:
     first, measures = fits[0], squares.measures(fits)
+    aic = {"aic": measures.pop("aic")} if first.sample.plain else {}
     n, p = first.basis.q.shape
-    overall = estimates.part(range(p)[first.basis.design.slopes]).test()
-    found = {"n": n} | {
-        name: measures.pop(name) for name in ("r_squared", "adj_r_squared", "sigma")
-    }
-    found |= {
+    overall = predictors.overall_test(first.basis.design, estimates)
+    found = {
+        "n": n,
+        **measures,
         "f": overall.f,
         "max_cooks_distance": rows["cooks"].max(),
         "df_model": overall.df,
         "df_residual": n - p,
         "p_value": overall.p_value,
-        **measures,
+        **aic,
         **squares.held_out_errors(first),
         "skewness": squares.skewness(first.residuals[first.sample.responded]),
         "breusch_pagan_p": squares.breusch_pagan(first),
@@ -171,7 +162,7 @@ def _sd_ratios(fits: list[Fit]) -> np.ndarray:
     for one in fits:
         basis, w = one.basis, one.sample.w
         sums = (w @ basis.q) @ basis.triangle
-        squares_ = ((one.information @ basis.triangle) * basis.triangle).sum(axis=0)
-        sds = basis.scale * np.sqrt(np.maximum(squares_ - sums**2 / len(w), 0) / (len(w) - 1))
+        products = ((one.information @ basis.triangle) * basis.triangle).sum(axis=0)
+        sds = basis.scale * np.sqrt(np.maximum(products - sums**2 / len(w), 0) / (len(w) - 1))
         ratios.append(sds / weighted_sd(one.y, w))
     return np.mean(ratios, axis=0)

@@ -7,7 +7,7 @@ from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
 from manyvars.methods._glm.fits import Fit
 from manyvars.methods._glm.flags import ROWS_PER_SLOPE
-from manyvars.methods._glm.sample import alike
+from manyvars.methods._glm.sample import learn_like
 from manyvars.methods._shared.wording import some
 from manyvars.methods.design import orthogonalise, parse
 from manyvars.methods.regression.squares import skewness, solve
@@ -114,7 +114,7 @@ def _logarithms(fit: Fit) -> list[Flag]:
         right = " + ".join(":".join(spelt[v] for v in term) for term in formula.terms)
         text = f"log({formula.left.spelt}) ~ {right}{'' if formula.intercept else ' - 1'}"
         try:
-            basis = orthogonalise(alike(parse(text, rows.columns), design, rows), rows)
+            basis = orthogonalise(learn_like(parse(text, rows.columns), design, rows), rows)
             rss = solve(fit.sample, rows, basis).deviance
         except UserError:
             continue

@@ -3,13 +3,15 @@
 import numpy as np
 import pandas as pd
 from scipy import special
+from scipy.linalg import orth
 
 from manyvars.errors import UserError
 from manyvars.methods._glm import folds, predictors
 from manyvars.methods._glm.estimates import Estimates
-from manyvars.methods._glm.fits import Fit, left_out
+from manyvars.methods._glm.fits import Fit, deleted_residuals
 from manyvars.methods._glm.sample import Sample
 from manyvars.methods._shared.checks import require_numbers
+from manyvars.methods._shared.folds import FOLDS
 from manyvars.methods._shared.wording import some
 from manyvars.methods.design import Basis, gram
 
@@ -66,27 +68,28 @@ def measures(fits: list[Fit]) -> dict[str, float]:
 def influence(fit: Fit) -> pd.DataFrame:
     """Each row's fitted value, residual, standardised residual, leverage and Cook's distance."""
     residuals = np.where(fit.sample.responded, fit.residuals, np.nan)
-    standardised = residuals / np.sqrt((fit.dispersion or 1) * fit.rest)
+    standardised = residuals / np.sqrt((fit.dispersion or 1) * fit.one_minus_hat)
+    cooks = fit.sample.w * standardised**2 * fit.leverage / fit.one_minus_hat
     columns = {
         "fitted": fit.y - fit.residuals,
         "residuals": residuals,
         "standardised": standardised,
         "leverage": fit.leverage,
-        "cooks": fit.sample.w * standardised**2 * fit.leverage / fit.rest / len(fit.coefficients),
+        "cooks": cooks / len(fit.coefficients),
     }
     return pd.DataFrame(columns, fit.rows.index)
 
 
 def hc3(fit: Fit) -> Estimates:
     """Sandwich errors from the residuals that each row has when it is left out."""
-    held_out = left_out(fit.residuals, fit.leverage)
+    held_out = deleted_residuals(fit.residuals, fit.leverage)
     return Estimates(fit.coefficients, gram(fit.basis.q, held_out**2), fit.df())
 
 
 def rests_on_one_row(fit: Fit) -> np.ndarray:
     """Mark the coefficients that a row of leverage 1 decides. They have no sandwich error."""
     t = fit.basis.to_terms
-    pull = np.linalg.norm(fit.basis.q[np.isnan(fit.rest)] @ fit.bread @ t.T, axis=0)
+    pull = np.linalg.norm(fit.basis.q[np.isnan(fit.one_minus_hat)] @ fit.bread @ t.T, axis=0)
     return pull > 1e-7 * np.linalg.norm(t, axis=1)
 
 
@@ -95,15 +98,13 @@ def held_out_errors(fit: Fit) -> dict[str, float]:
     q, w, sample = fit.basis.q, fit.sample.w, fit.sample
     centred = fit.y - w @ fit.y / len(w)
     if sample.clusters is None:
-        name, errors, of_mean = "loo", fit.residuals / fit.rest, centred / (1 - w / len(w))
+        name, errors, of_mean = "loo", fit.residuals / fit.one_minus_hat, centred / (1 - w / len(w))
     else:
         name, errors, of_mean = "cv", fit.residuals.copy(), centred.copy()
-        fold = folds.assign(fit, folds.FOLDS, np.random.default_rng(sample.seed))
+        fold = folds.assign(fit, FOLDS, np.random.default_rng(sample.seed))
         for out in (np.flatnonzero(fold == k) for k in range(fold.max() + 1)):
-            kept, score = (
-                fit.information - gram(q[out], w[out]),
-                fit.weighted_residuals[out] @ q[out],
-            )
+            kept = fit.information - gram(q[out], w[out])
+            score = fit.weighted_residuals[out] @ q[out]
             errors[out] += q[out] @ np.linalg.lstsq(kept, score, rcond=1e-10)[0]
             of_mean[out] += w[out] @ centred[out] / (len(w) - w[out].sum())
     seen = ~np.isnan(errors) & sample.responded
@@ -121,8 +122,10 @@ def skewness(values: np.ndarray) -> float:
 
 def breusch_pagan(fit: Fit) -> float:
     """The p-value of Koenker's form of the test: do the predictors explain squared residuals?"""
-    q, mean = fit.basis.q, np.mean(fit.residuals**2)
-    squares = fit.residuals**2 - mean
+    q, seen = fit.basis.q, fit.sample.responded
+    q = q if seen.all() else orth(q[seen])  # imputed responses would dilute any pattern
+    mean = np.mean(fit.residuals[seen] ** 2)
+    squares = fit.residuals[seen] ** 2 - mean
     if squares.std() < 1e-10 * mean:
         return 1.0
     explained, df = np.sum((squares @ q) ** 2), q.shape[1] - 1

@@ -1,4 +1,4 @@
-"""The scales on which a formula takes its columns."""
+"""The transformations that a formula applies to single columns."""
 
 from collections.abc import Hashable
 
