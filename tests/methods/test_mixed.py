@@ -94,6 +94,7 @@ def test_a_balanced_design_gives_the_t_test_of_each_persons_slope():
     test = stats.ttest_1samp(slopes, 0)
     row = mixed.fit(SLEEP, formula=SLOPES).coefficients.loc["Days"]
     assert_close(row[["statistic", "df"]], [test.statistic, test.df], 1e-4)
+    assert abs(row["df"] - test.df) < 5e-4  # so that it is right to three decimals
     assert_close(row[["conf_low", "conf_high"]], test.confidence_interval(), 1e-4)
 
 

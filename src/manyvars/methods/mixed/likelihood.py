@@ -48,7 +48,7 @@ class Curvature:
 
     def __init__(self, point: Point) -> None:
         self.point = point
-        steps = _STEP * np.maximum(np.abs(point.theta), 0.1)
+        self.steps = steps = _STEP * np.maximum(np.abs(point.theta), 0.1)
         hessian, slopes = [], []
         for step, shift in zip(steps, np.diag(steps), strict=True):
             near = point.at(point.theta + shift)

@@ -37,7 +37,9 @@ def maximise(equations: Equations, reml: bool) -> Maximum:
         if curvature.downhill is not None:
             better = _quasi_newton(point.at(point.theta + 0.1 * curvature.downhill))
         elif -step @ point.gradient < _CONVERGED:
-            curvature.point = point.at(point.theta + step)  # too small a step to change the rest
+            curvature.point = point.at(point.theta + step)
+            if (np.abs(step) > curvature.steps).any():  # it would show in the degrees of freedom
+                curvature = Curvature(curvature.point)
             return Maximum(curvature, converged=True)
         else:
             trials = (point.at(point.theta + step / 4**i) for i in range(5))
