@@ -242,3 +242,11 @@ def test_an_auxiliary_column_may_differ_from_a_predictor_by_case_alone():
     data = pd.read_csv(ROOT / "data/airquality.csv").rename(columns={"Temp": "wind"})
     found = report(data, formula="Ozone ~ Wind", columns="wind", impute=True, imputations=2)
     assert found.model.sample.auxiliary == ["wind"]
+
+
+@pytest.mark.parametrize("left", ["I(1 / change)", "I(change^2)"])
+def test_a_response_that_loses_its_sign_is_not_put_back_in_its_own_units(left):
+    data = pd.read_csv(BIRTHWT).assign(change=lambda rows: rows["bwt"] - 3000.5)
+    found = report(data, formula=f"{left} ~ age", predict=data.head())
+    assert found.tables["new_predictions"].filter(like="original_").empty
+    assert "own units" not in found.text

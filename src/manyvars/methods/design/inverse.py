@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from manyvars.methods._shared.columns import is_number
 from manyvars.methods.design.variables import State, Variable
 
 _UNDO: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -62,6 +63,17 @@ def invert(variable: Variable, values: np.ndarray, state: State) -> np.ndarray |
                     return None
             node = inner
     return values
+
+
+def round_trips(variable: Variable, rows: pd.DataFrame, state: State) -> bool:
+    """Whether `invert` gives these rows their own values back."""
+    values = variable.evaluate(rows, state)
+    if not (isinstance(values, pd.Series) and is_number(values)):
+        return False
+    if (back := invert(variable, values.to_numpy(float, na_value=np.nan), state)) is None:
+        return False
+    own = rows[variable.columns[0]].to_numpy(float, na_value=np.nan)
+    return np.allclose(back, own, atol=1e-6 * np.nanstd(own), equal_nan=True)
 
 
 def _is_constant(node: ast.expr) -> bool:

@@ -19,7 +19,7 @@ from manyvars.methods._shared.checks import require_levels, require_names, requi
 from manyvars.methods._shared.columns import categories, is_number
 from manyvars.methods._shared.wording import some
 from manyvars.methods.design.formula import Formula, Term
-from manyvars.methods.design.inverse import invert
+from manyvars.methods.design.inverse import invert, round_trips
 from manyvars.methods.design.variables import LOGARITHMS, State, Variable
 
 INTERCEPT = "(Intercept)"
@@ -55,6 +55,8 @@ class Design:
         The rows in each level of each categorical variable, with the reference level first.
     state : dict
         What `scale`, `poly` and their like learnt from the first rows.
+    invertible : bool
+        False if the response's transformation loses the data's values, as a square loses a sign.
     logged : mapping
         The columns that came as natural logarithms, each with the label that it had before.
     """
@@ -63,6 +65,7 @@ class Design:
     parts: list[tuple[Part, ...]]
     counts: dict[Variable, pd.Series]
     state: State
+    invertible: bool
     logged: Mapping[Hashable, str] = field(default_factory=dict)
 
     @cached_property
@@ -141,7 +144,7 @@ class Design:
 
     def own_units(self, values: np.ndarray) -> np.ndarray | None:
         """Undo the response's transformation, or return None if that cannot be done."""
-        own = invert(self.formula.left, values, self.state)
+        own = invert(self.formula.left, values, self.state) if self.invertible else None
         logged = self.formula.left.columns[0] in self.logged
         return np.exp(own) if logged and own is not None else own
 
@@ -218,9 +221,11 @@ def learn(
             f"A reference level was given for '{name}', which is not a categorical predictor of "
             f"this model.{suggestion(str(name), [v.columns[0] for v in counts])}"
         )
-    if formula.response and all(name in rows for name in formula.response.columns):
-        formula.response.evaluate(rows, state)
-    return Design(formula, _parts(formula, choices, set(counts), len(rows)), counts, state)
+    invertible = True
+    if (left := formula.response) and left.tree and all(name in rows for name in left.columns):
+        invertible = round_trips(left, rows, state)  # which also teaches `state` the response
+    parts = _parts(formula, choices, set(counts), len(rows))
+    return Design(formula, parts, counts, state, invertible)
 
 
 def level_text(level: object) -> str:
