@@ -16,13 +16,13 @@ from benchmarks import cases
 
 ENOUGH = 2  # seconds: quicker work is repeated, three times at most, and its best time counts
 _R = """d <- read.csv("d.csv", stringsAsFactors = TRUE)
-best <- function(code) {{
+.seconds <- function(code) {{
   times <- c()
   while (length(times) < 3 && sum(times) < {enough})
     times <- c(times, system.time(eval(code, globalenv()))[["elapsed"]])
   min(times)
 }}
-cat("\\n", best(quote({{ {case.r} }})), best(quote({{ {case.r_checks} }})))"""
+cat("\\n", .seconds(quote({{ {case.r} }})), .seconds(quote({{ {case.r_checks} }})))"""
 
 
 def table() -> Iterator[list[str]]:

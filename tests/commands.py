@@ -50,7 +50,7 @@ class SmallBook:
         (root / "data").mkdir()
         for name in ("_config.yml", "data/catalogue.toml"):
             shutil.copy(ROOT / name, root / name)
-        (root / "book" / "index.md").write_text("# Welcome\n")
+        (root / "book" / "index.md").write_text("# Welcome\n", encoding="utf-8")
 
     def path(self, name):
         return self.root / "notebooks" / f"{name}.ipynb"
@@ -66,14 +66,14 @@ class SmallBook:
         self.chapters = sorted({*self.chapters, name})
         listed = "".join(f"  - file: notebooks/{chapter}\n" for chapter in self.chapters)
         (self.root / "_toc.yml").write_text(
-            f"format: jb-book\nroot: book/index\nchapters:\n{listed}"
+            f"format: jb-book\nroot: book/index\nchapters:\n{listed}", encoding="utf-8"
         )
 
     def build(self, *options, **keywords):
         """Build, keep what was printed, and return the chapters that ran."""
-        self.log.write_text("")
+        self.log.write_text("", encoding="utf-8")
         self.printed = manyvars("build", *options, cwd=self.root, **keywords)
-        return sorted(self.log.read_text().split())
+        return sorted(self.log.read_text(encoding="utf-8").split())
 
     def page(self, name):
         return (self.root / "_build/html/notebooks" / f"{name}.html").read_text(encoding="utf-8")

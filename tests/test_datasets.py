@@ -41,7 +41,7 @@ def server(tmp_path, monkeypatch):
         (book / "_toc.yml").touch()
         base = f"http://127.0.0.1:{web.server_port}"
         entry = f'[x.files."x.csv"]\nsha256 = "{digest(served / "x.csv")}"\nurl = "{base}/x.csv"'
-        (book / "data" / "catalogue.toml").write_text(entry)
+        (book / "data" / "catalogue.toml").write_text(entry, encoding="utf-8")
         monkeypatch.chdir(book)
         monkeypatch.setenv("MANYVARS_MIRROR", "")
         yield served, base
@@ -81,7 +81,7 @@ def test_fetch_fills_a_mirror_and_overwrites_nothing(server, tmp_path, monkeypat
     monkeypatch.setenv("MANYVARS_MIRROR", "../stick")  # as seen from the top of the book
     monkeypatch.chdir("data")
     assert datasets.path("x.csv").read_bytes() == CONTENT
-    copy.write_text("mine")
+    copy.write_text("mine", encoding="utf-8")
     with pytest.raises(UserError, match="Move it"):
         files.fetch(tmp_path / "stick")
-    assert copy.read_text() == "mine"
+    assert copy.read_text(encoding="utf-8") == "mine"

@@ -32,7 +32,7 @@ def deliver(out):
 
 def contents(out):
     files = (file for file in out.rglob("*") if file.is_file() and file.name != folder.RECORD)
-    return {file.relative_to(out).as_posix(): file.read_text() for file in files}
+    return {file.relative_to(out).as_posix(): file.read_text(encoding="utf-8") for file in files}
 
 
 def notebook(source, outputs):
@@ -41,7 +41,7 @@ def notebook(source, outputs):
 
 def test_a_rerun_replaces_our_files_and_removes_our_stale_ones(deliver, out):
     deliver(FIRST)
-    (out / "tables/mine.csv").write_text("mine")
+    (out / "tables/mine.csv").write_text("mine", encoding="utf-8")
     deliver(SECOND)
     assert contents(out) == SECOND | {"tables/mine.csv": "mine"}
 
@@ -49,7 +49,7 @@ def test_a_rerun_replaces_our_files_and_removes_our_stale_ones(deliver, out):
 @pytest.mark.parametrize("name", ["report.docx", "tables/fit.csv", "tables/wcss.csv"])
 def test_a_file_that_she_edited_or_made_stops_the_whole_delivery(deliver, out, name):
     deliver(FIRST)
-    (out / name).write_text("hers")
+    (out / name).write_text("hers", encoding="utf-8")
     with pytest.raises(UserError, match=name):
         deliver(SECOND)
     assert contents(out) == FIRST | {name: "hers"}
@@ -57,7 +57,7 @@ def test_a_file_that_she_edited_or_made_stops_the_whole_delivery(deliver, out, n
 
 def test_a_stale_file_stays_once_she_has_edited_it(deliver, out):
     deliver(FIRST)
-    (out / "tables/scores.csv").write_text("hers")
+    (out / "tables/scores.csv").write_text("hers", encoding="utf-8")
     deliver(SECOND)
     assert contents(out) == SECOND | {"tables/scores.csv": "hers"}
 
@@ -73,10 +73,10 @@ def test_an_earlier_result_used_as_input_is_neither_replaced_nor_removed(deliver
 
 def test_rerunning_a_notebook_is_not_editing_it(deliver, out):
     deliver({"report.ipynb": notebook("k = 1", [])})
-    (out / "report.ipynb").write_text(notebook(["k = 1"], ["new output"]))
+    (out / "report.ipynb").write_text(notebook(["k = 1"], ["new output"]), encoding="utf-8")
     deliver(FIRST)  # as the notebook itself does
     deliver({"report.ipynb": notebook("k = 2", [])})
-    (out / "report.ipynb").write_text(notebook("k = 3", []))
+    (out / "report.ipynb").write_text(notebook("k = 3", []), encoding="utf-8")
     with pytest.raises(UserError, match=r"report\.ipynb"):
         deliver({"report.ipynb": notebook("k = 4", [])})
 
@@ -104,13 +104,13 @@ def test_a_move_that_fails_leaves_the_last_report(deliver, out, monkeypatch, fai
 
 def test_a_damaged_record_makes_every_file_the_users(deliver, out):
     deliver(FIRST)
-    (out / folder.RECORD).write_text("<<<<<<< conflict")
+    (out / folder.RECORD).write_text("<<<<<<< conflict", encoding="utf-8")
     with pytest.raises(UserError, match="would overwrite"):
         deliver(SECOND)
 
 
 def test_a_file_in_place_of_the_folder_is_refused(deliver, out):
-    out.write_text("hers")
+    out.write_text("hers", encoding="utf-8")
     with pytest.raises(UserError, match="is a file, not a folder"):
         deliver(FIRST)
 

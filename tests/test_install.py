@@ -73,7 +73,9 @@ def test_new_build_and_analyse(repository, tmp_path, route):
     for file in [*Book.open(ROOT).pages, *ROOT.glob("data/*.*"), *ROOT.glob("notebooks/*/*.ipynb")]:
         assert (copy / file.relative_to(ROOT)).read_bytes() == file.read_bytes()
     # The site's tests build every chapter of such a copy, so one is enough here.
-    (copy / "_toc.yml").write_text("format: jb-book\nroot: notebooks/08-pca-basics\n")
+    (copy / "_toc.yml").write_text(
+        "format: jb-book\nroot: notebooks/08-pca-basics\n", encoding="utf-8"
+    )
     call(manyvars, "build", cwd=copy)
     for page in ("notebooks", "slides"):
         assert (copy / "_build" / "html" / page / "08-pca-basics.html").is_file()

@@ -10,7 +10,8 @@ from manyvars.methods.scaling import standardise
 
 # On a small table we search harder, and R needs about a hundred starts for as low a WCSS.
 R_SEARCH = "z <- scale(d); for (k in 1:10) suppressWarnings(kmeans(z, k, 100, nstart = {}))"
-R_STARTS = {(88_000, 8): 10, (1_000, 8): 100, (5_000, 200): 10, (300, 2_000): 10, (100, 5_000): 10}
+R_STARTS = {(88_000, 8): 10, (3_000, 20): 10, (1_000, 8): 100}
+R_STARTS |= {(5_000, 200): 10, (300, 2_000): 10, (100, 5_000): 10}
 
 
 def overlapping_groups(rows: int, columns: int = 8) -> pd.DataFrame:

@@ -14,7 +14,7 @@ EXERCISES = "<p></p>\n\n## Exercises"
 
 
 def answers(book):
-    key = json.loads((book.root / "answers.json").read_text())
+    key = json.loads((book.root / "answers.json").read_text(encoding="utf-8"))
     return {name: entry["answer"]["values"] for name, entry in key.items()}
 
 
@@ -27,7 +27,7 @@ def test_attempts_change_no_answer_stop_no_build_and_stay_in_her_notebook(book):
 
     assert book.build("--strict", "--save") == []
     assert answers(book) == {"x-1": [[123]]}
-    download = (book.root / "_build/html/_sources/notebooks/01-a.ipynb").read_text()
+    download = (book.root / "_build/html/_sources/notebooks/01-a.ipynb").read_text(encoding="utf-8")
     for public in (book.page("01-a"), download):
         assert "scratch" not in public
         assert "unfinished" not in public

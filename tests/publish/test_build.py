@@ -60,11 +60,11 @@ def test_a_broken_cell_is_named_and_nothing_is_lost(book, code, message):
     book.write("01-a", "print('fine')", code)
     site = book.root / "_build" / "html" / "index.html"
     site.parent.mkdir(parents=True)
-    site.write_text("the last good site")
+    site.write_text("the last good site", encoding="utf-8")
     source = book.path("01-a").read_bytes()
     book.build("--save", fails=True)
     assert message in book.printed
-    assert site.read_text() == "the last good site"
+    assert site.read_text(encoding="utf-8") == "the last good site"
     assert book.path("01-a").read_bytes() == source
 
 
@@ -79,14 +79,17 @@ def test_a_strict_build_refuses_warnings(book):
 
 def test_solutions_run_and_are_saved_for_check(book):
     book.write("01-a", "from manyvars import check", 'answer = ...\ncheck("x-1", answer)', SOLUTION)
-    (book.root / "answers.json").write_text('{"x-removed": {}, "unlisted-1": {}}')
+    (book.root / "answers.json").write_text('{"x-removed": {}, "unlisted-1": {}}', encoding="utf-8")
     book.build("--save")
-    assert list(json.loads((book.root / "answers.json").read_text())) == ["unlisted-1", "x-1"]
+    assert list(json.loads((book.root / "answers.json").read_text(encoding="utf-8"))) == [
+        "unlisted-1",
+        "x-1",
+    ]
     assert ">123\n" in book.page("01-a")
     assert "You added" not in book.page("01-a")
-    assert json.loads((book.root / "answers.json").read_text())["x-1"]["answer"]["values"] == [
-        [123]
-    ]
+    assert json.loads((book.root / "answers.json").read_text(encoding="utf-8"))["x-1"]["answer"][
+        "values"
+    ] == [[123]]
     saved = book.path("01-a").read_bytes()
     book.build("--save", "--force", MANYVARS_NO_FORK="1")
     assert book.path("01-a").read_bytes() == saved
@@ -97,11 +100,11 @@ def test_solutions_run_and_are_saved_for_check(book):
 
 def test_a_notebook_saved_from_another_jupyter_builds(book):
     book.write("01-a", "print('hello' * 2)", "%time pass")
-    notebook = json.loads(book.path("01-a").read_text())
+    notebook = json.loads(book.path("01-a").read_text(encoding="utf-8"))
     notebook["metadata"] = {"kernelspec": {"name": "conda-env-mine", "display_name": "Mine"}}
     notebook["cells"].append(notebook["cells"][-1] | {"source": [], "id": "empty"})
     notebook["cells"].append({"cell_type": "raw", "metadata": {}, "source": "raw", "id": "raw"})
-    book.path("01-a").write_text(json.dumps(notebook).replace("\n", "\r\n"))
+    book.path("01-a").write_text(json.dumps(notebook).replace("\n", "\r\n"), encoding="utf-8")
     book.build("--strict")
     assert "hellohello" in book.page("01-a")
 
@@ -122,7 +125,9 @@ def test_without_a_download_the_stored_run_stands_in(book, tmp_path):
     assert "could not be downloaded" in book.page("01-a")
     book.build("--strict", fails=True, **offline)
 
-    book.path("01-a").write_text(book.path("01-a").read_text().replace("len(", "type("))
+    book.path("01-a").write_text(
+        book.path("01-a").read_text(encoding="utf-8").replace("len(", "type("), encoding="utf-8"
+    )
     book.build(fails=True, **offline)
     assert "human_development.csv" in book.printed
     assert "manyvars fetch" in book.printed
@@ -150,7 +155,7 @@ def test_mistakes_get_a_cause_and_a_cure(book, tmp_path):
     book.write("01-a", "1")
     book.build("--pdf", fails=True, MANYVARS_BROWSER="no-such-browser")
     assert "Install Chromium" in book.printed
-    book.path("01-a").write_text("<<<<<<< HEAD")
+    book.path("01-a").write_text("<<<<<<< HEAD", encoding="utf-8")
     book.build(fails=True)
     assert "01-a.ipynb is not a notebook" in book.printed
     book.path("01-a").unlink()
@@ -162,9 +167,11 @@ def test_what_works_in_lab_works_in_the_build(book):
     processes = "import multiprocessing\nprint('by', multiprocessing.get_start_method())"
     cells = ["import mine", processes, "1 / 0", "never_run", "'folded'"]
     book.write("01-a", *cells, prose="![A dot](attachment:a%20dot.png)")
-    (book.root / "notebooks" / "mine.py").write_text("print('beside the notebook')")
+    (book.root / "notebooks" / "mine.py").write_text(
+        "print('beside the notebook')", encoding="utf-8"
+    )
     for name in ("mine.py", "random.py"):
-        (book.root / name).write_text("raise RuntimeError")
+        (book.root / name).write_text("raise RuntimeError", encoding="utf-8")
     notebook = notebooks.read(book.path("01-a"))
     notebook.cells[0].attachments = {"a dot.png": {"image/png": DOT}}
     for place, tag in enumerate(["raises-exception", "skip-execution", "hide-input"], start=-3):

@@ -47,12 +47,12 @@ def test_only_what_changed_is_redone(book):
 def test_changed_data_is_noticed_wherever_it_lies_and_whatever_its_date(book, tmp_path):
     places = [book.root / "data" / "mine.txt", tmp_path / "elsewhere.txt"]
     for file in places:
-        file.write_text("old")
+        file.write_text("old", encoding="utf-8")
     book.write("01-a", *(f"print(open({str(file)!r}).read())" for file in places))
     book.build()
     for file, text in zip(places, ["one", "two"], strict=True):
         before = file.stat()
-        file.write_text(text)
+        file.write_text(text, encoding="utf-8")
         os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
         assert book.build() == ["01-a"]
         assert f">{text}\n" in book.page("01-a")
@@ -61,12 +61,12 @@ def test_changed_data_is_noticed_wherever_it_lies_and_whatever_its_date(book, tm
 def test_a_changed_data_file_reruns_only_the_chapters_that_may_read_it(book):
     data = book.root / "data"
     for name in "ab":
-        (data / f"{name}.csv").write_text("x\n1\n")
+        (data / f"{name}.csv").write_text("x\n1\n", encoding="utf-8")
     book.write("01-a", "import pandas as pd", "pd.read_csv('../data/' + 'a.csv')")
     book.write("02-b", "import pandas as pd", "pd.read_csv('../data/' + 'b.csv')")
     book.write("03-unseen", "import pyarrow.csv", "pyarrow.csv.read_csv('../data/' + 'a.csv')")
     book.build()
-    (data / "a.csv").write_text("x\n2\n")
+    (data / "a.csv").write_text("x\n2\n", encoding="utf-8")
     assert book.build() == ["01-a", "03-unseen"]
 
 
@@ -80,11 +80,11 @@ def test_changed_source_and_package_versions_are_noticed(book, tmp_path):
     site = tmp_path / "site"
     shutil.copytree(home.PACKAGE, site / "manyvars")
     (site / "extra-1.0.dist-info").mkdir()
-    (site / "manyvars" / "value.py").write_text("VALUE = 111")
+    (site / "manyvars" / "value.py").write_text("VALUE = 111", encoding="utf-8")
     book.write("01-a", "from manyvars.value import VALUE\nprint(VALUE)")
     book.build(PYTHONPATH=str(site))
 
-    (site / "manyvars" / "value.py").write_text("VALUE = 2222")
+    (site / "manyvars" / "value.py").write_text("VALUE = 2222", encoding="utf-8")
     assert book.build(PYTHONPATH=str(site)) == ["01-a"]
     assert ">2222\n" in book.page("01-a")
 
@@ -98,11 +98,11 @@ def test_a_killed_build_leaves_the_last_site_and_no_kernel(book):
     for word, sign in [("second", "Notebooks:"), ("third", "Rendering")]:
         good = book.page("01-a")
         book.write("01-a", "import time; time.sleep(0.5)", f"print({word!r}.upper())")
-        book.log.write_text("")
+        book.log.write_text("", encoding="utf-8")
         options = {"cwd": book.root, "env": environment(), "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen([*COMMAND, "build"], **options) as build:
             next(line for line in build.stdout if sign in line)
-            while not book.log.read_text():
+            while not book.log.read_text(encoding="utf-8"):
                 time.sleep(0.02)
             children = psutil.Process(build.pid).children(recursive=True)
             build.kill()
@@ -145,10 +145,10 @@ def test_modules_folders_and_files_read_by_c_are_watched(book):
         book.write(name, cell)
     for count, value in enumerate(["111", "222"]):
         module = root / "notebooks/lib/mine.py"
-        module.write_text(f"VALUE = {value}" + " " * count)
+        module.write_text(f"VALUE = {value}" + " " * count, encoding="utf-8")
         py_compile.compile(module)  # so that importing it does not open the source
         for file in (f"surveys/{value}.csv", "more/x.txt", "downloads/.x"):
-            (root / file).write_text(value)
+            (root / file).write_text(value, encoding="utf-8")
         assert book.build() == list(code)
         assert all(f">is {value}\n" in book.page(name) for name in code)
     assert book.build() == []
@@ -159,9 +159,13 @@ def test_a_changed_picture_or_a_site_that_was_written_over_is_rendered_again(boo
     picture.parent.mkdir()
     book.write("01-a", "print('fresh' * 2)", prose="![A picture](../pictures/a.svg)")
     for size in (10, 20):
-        picture.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" width="{size}"/>')
+        picture.write_text(
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{size}"/>', encoding="utf-8"
+        )
         book.build()
-        assert (book.root / "_build/html/_images/a.svg").read_text() == picture.read_text()
+        assert (book.root / "_build/html/_images/a.svg").read_text(
+            encoding="utf-8"
+        ) == picture.read_text(encoding="utf-8")
 
     plain = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", "."]
     subprocess.run(plain, cwd=book.root, env=environment(), check=True, capture_output=True)

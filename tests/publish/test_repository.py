@@ -7,7 +7,7 @@ from manyvars.publish import notebooks, repository
 
 
 def address(folder, setting=""):
-    (folder / "_config.yml").write_text(f"repository: {{url: '{setting}'}}")
+    (folder / "_config.yml").write_text(f"repository: {{url: '{setting}'}}", encoding="utf-8")
     return repository.find(folder)
 
 

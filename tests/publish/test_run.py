@@ -81,7 +81,7 @@ def test_run_writes_a_notebook_and_a_page_and_spares_edited_ones(book, tmp_path)
 
     done.cells[0].source += " My notes."
     notebooks.write(done, out / "05-a.ipynb")
-    book.log.write_text("")
+    book.log.write_text("", encoding="utf-8")
     assert "would overwrite" in manyvars(*command, cwd=book.root, fails=True)
     assert "seed" in manyvars("run", "a", "-p", "sed", "7", "--out", out, cwd=book.root, fails=True)
-    assert book.log.read_text() == ""
+    assert book.log.read_text(encoding="utf-8") == ""

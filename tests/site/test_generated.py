@@ -67,10 +67,13 @@ def test_only_marked_uses_are_indexed_and_storing_keeps_the_authors_words(tmp_pa
         tmp_path / f"{name}.ipynb": new_notebook(cells=[new_markdown_cell(text)])
         for name, text in texts.items()
     }
-    (tmp_path / "_config.yml").write_text("other_names: {Hit rate: Recall, Lost: No such term}")
+    (tmp_path / "_config.yml").write_text(
+        "other_names: {Hit rate: Recall, Lost: No such term}", encoding="utf-8"
+    )
     page = tmp_path / "index.md"
     page.write_text(
-        "Before\n\n<!-- generated: index -->\n\nBetween\n\n<!-- generated: glossary -->\n\nAfter\n"
+        "Before\n\n<!-- generated: index -->\n\nBetween\n\n<!-- generated: glossary -->\n\nAfter\n",
+        encoding="utf-8",
     )
     book = Book(tmp_path, [*runs, page])
     generated.store(book, runs)

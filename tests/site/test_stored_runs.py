@@ -36,7 +36,9 @@ def test_the_stored_run_is_current(built, path):
 
 
 def test_the_stored_answers_are_current(built):
-    stored, fresh = (json.loads(answers_file(book).read_text()) for book in (None, built))
+    stored, fresh = (
+        json.loads(answers_file(book).read_text(encoding="utf-8")) for book in (None, built)
+    )
     for name in (name for path in NOTEBOOKS for name in notebooks.answers(notebooks.read(path))):
         entry = fresh[name]
         assert equivalent(stored[name]["answer"], entry["answer"], entry["ignore"]), name

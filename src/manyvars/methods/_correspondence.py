@@ -11,6 +11,7 @@ from manyvars.errors import UserError, suggestion
 from manyvars.messages import Flag, Setting
 from manyvars.methods._shared.checks import require_levels
 from manyvars.methods._shared.columns import categories, is_number
+from manyvars.methods._shared.threads import one_thread
 
 MOST_CATEGORIES = 3000
 ZERO = 1e-10  # eigenvalues lie between 0 and 1, and one below this is rounding error
@@ -61,6 +62,7 @@ def as_categories(column: pd.Series) -> pd.Categorical:
     return pd.Categorical(coded)
 
 
+@one_thread()
 def spectrum(matrix: np.ndarray, leading: int) -> tuple[np.ndarray, np.ndarray]:
     """All eigenvalues of a symmetric matrix, largest first, and the `leading` eigenvectors.
 
