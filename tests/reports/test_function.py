@@ -151,6 +151,15 @@ def test_a_refusal_says_when_dropped_rows_may_be_its_cause():
         manyvars.analyse("logistic", frame, response="ill")
 
 
+@pytest.mark.parametrize("ordinal", [False, True])
+def test_imputation_is_advised_only_where_it_would_be_accepted(ordinal):
+    rng = np.random.default_rng(1)
+    hidden = rng.normal(size=(300, 1)) + rng.normal(size=(300, 5))
+    items = pd.DataFrame(np.digitize(hidden, [-1, 0, 1]) + 1.0).add_prefix("item")
+    report = manyvars.analyse("efa", items.mask(rng.random((300, 5)) < 0.03), ordinal=ordinal)
+    assert ("add impute = True" in report.text) != ordinal
+
+
 def test_labels_that_are_sentences_are_quoted_in_a_list():
     listed = names(["Panic easily.", "Age, years", "Body mass index", "U.S."])
     assert unescape(listed) == "“Panic easily”, “Age, years”, Body mass index and U.S."

@@ -38,6 +38,8 @@ class Option:
         The choices of a text, or the range of a number.
     required : bool
         Whether it must be given, `unless` the option of that name is.
+    excludes : str, optional
+        An option that the method refuses beside this one, and that a report must then not advise.
     reads : bool
         Whether it is a keyword of `reading.read`.
     """
@@ -51,6 +53,7 @@ class Option:
     allowed: tuple[str, ...] | range | None = None
     required: bool = False
     unless: str = ""
+    excludes: str = ""
     reads: bool = False
 
     @property

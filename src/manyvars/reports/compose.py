@@ -28,7 +28,8 @@ _QUIET = (
 def compose(method: str, data: Any, settings: Settings) -> Report:
     """Run an analysis whose settings have been checked."""
     spec, sections = analyses.spec(method), analyses.sections(method)
-    can_impute, table = IMPUTE.name in settings, None
+    excluded = {option.excludes for name, option in spec.takes.items() if settings[name] is True}
+    can_impute, table = IMPUTE.name in settings.keys() - excluded, None
     try:
         table = reading.read(data, **_request(method, settings))
         model = sections.fit(table, settings)

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import special
 
 from manyvars import reading
-from manyvars.analyses.wording import count, literal, names, number
+from manyvars.analyses.wording import count, names, number
 from manyvars.documents import Block, Data, Heading, Note, Table, Text
 from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
@@ -57,7 +57,7 @@ def section(
     else:
         verdict = (
             f"No column differs {rule}. The largest difference is {number(largest.max(), 2)} "
-            f"standard deviations, in {literal(table.label(largest.idxmax()))}."
+            f"standard deviations, in {names([table.label(largest.idxmax())])}."
         )
     yield Text(
         f"{opening}can be compared with the {kept:,} kept, wherever they have a value. {verdict} "

@@ -56,9 +56,10 @@ def the_map(model: MDS, table: reading.Table) -> Iterable[Block]:
         draw = partial(distances.line, points.iloc[:, 0], labels=named)
         if points.shape[1] > 1:
             draw = partial(maps.scatter, points.iloc[:, columns], labels=named, equal=True)
+        which = f": dimensions 1 and {columns[1] + 1}" * (len(views) > 1)
         yield Figure(
             name,
-            f"{kind} scaling. "
+            f"{kind} scaling{which}. "
             + ("Both axes have the same scale." if points.shape[1] > 1 else "Rows are in order.")
             + (" Rows are named where there is room." if named else ""),
             f"Scatterplot of {len(points):,} rows.",
