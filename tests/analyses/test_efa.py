@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from support import ITERATED, REFERENCE, ROOT, assert_close, r_fit, r_table
@@ -111,3 +112,12 @@ def test_columns_outside_the_stated_scales_may_have_their_own_factors():
     some = manyvars.analyse("efa", TESTS, columns="t01:t19", scale=["spatial=t01:t04"])
     every = manyvars.analyse("efa", TESTS, scale=["all=t01:t19"])
     assert "scales_and_factors" in codes(every) - codes(some)
+
+
+def test_an_omega_that_cannot_be_found_is_left_out():
+    rng = np.random.default_rng(1)
+    items = pd.DataFrame(rng.normal(size=(200, 1)) + rng.normal(size=(200, 4))).add_prefix("q")
+    items["sum"] = items.sum(axis=1) + rng.normal(0, 2e-5, 200)
+    report = manyvars.analyse("efa", items, factors=1)
+    assert report.tables["reliability"]["omega"].isna().all()
+    assert "Cronbach's α was" in report.text

@@ -11,7 +11,7 @@ from support import REFERENCE, assert_close, r_fit, r_table
 
 from manyvars import UserError, datasets
 from manyvars.methods import mds, outlines
-from manyvars.methods.distances import gower
+from manyvars.methods.distances import gower, matrices
 from manyvars.methods.scaling import standardise
 
 MORAL = ["Crm_prs", "Crm_prp", "Litercy", "Donatns", "Infants", "Suicids"]
@@ -195,3 +195,11 @@ def test_a_high_stress_is_flagged_though_the_goodness_of_fit_passes():
     result = mds.fit(x + 0.3 * x[[1, 0, 3, 2, 5, 4]].to_numpy(), standardise=False)
     assert result.goodness_of_fit > 0.5 and result.stress > 0.3
     assert "poor_fit" in [flag.code for flag in result.flags]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_leading_eigenvalues_are_found_even_where_they_are_zero(seed):
+    rows = np.random.default_rng(seed).integers([5, 5, 2, 19], size=(500, 4))
+    apart = 3 * pdist(rows[:, :3], "hamming") + pdist(rows[:, 3:]) / 18
+    products = matrices.double_centred(squareform(apart))
+    assert_close(matrices.leading(products, 30)[0], np.linalg.eigvalsh(products)[::-1][:30])

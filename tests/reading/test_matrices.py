@@ -127,3 +127,8 @@ def test_a_row_may_have_commas_in_its_name(saved):
 def test_a_total_of_any_name_is_found_before_rows_are_left_out(saved, filter):
     text = "why,a,b,c\nx,50,70,20\ny,80,30,90\nz,70,60,40\nEnsemble,200,160,150\n"
     assert list(read(saved(text), forms=["counts"], **filter).x.index) == ["y", "z"]
+
+
+def test_a_column_with_one_value_does_not_stop_a_table_of_counts(saved):
+    file = saved("place,a,b,c\nx,5,7,\ny,8,3,9\nz,7,6,\nw,2,9,\n")
+    assert read(file, forms=["counts"]).x["c"].tolist() == [0, 9, 0, 0]

@@ -97,7 +97,8 @@ def _counts_rows(column: Column, name: list[str]) -> bool:
     """Whether whole numbers count the rows, perhaps anew in each stacked file."""
     (low, high), rows = column.ends, len(column.present)
     if (
-        high - low < min(rows, LONG) / 2 - 1
+        rows < 2
+        or high - low < min(rows, LONG) / 2 - 1
         or nouns.STEPS.intersection(name)
         or holds_years(column, name)
     ):

@@ -165,7 +165,7 @@ def scores(model: FactorModel, table: reading.Table) -> Iterator[Block]:
     yield Table(
         found.rename(columns={"items": "Columns"}).rename_axis("Factor"),
         "Reliability of each factor's columns, with any that load negatively reversed. "
-        "Alpha needs two columns, and omega three.",
+        "Alpha needs two columns, and omega three that are not collinear.",
         dict.fromkeys(found, 2) | {"Columns": 0},
         {"alpha": "α", "standardised_alpha": "Standardised α", "omega": "ω"},
     )

@@ -132,13 +132,13 @@ def consistency(model: FactorModel) -> str:
     """Alpha and omega of each factor's variables, if they make scales and none are stated."""
     scales = [
         f"{row['alpha']:.2f} for {literal(factor)}"
-        + (f" (ω = {row['omega']:.2f})" if row["items"] > 2 else "")
+        + (f" (ω = {row['omega']:.2f})" if pd.notna(row["omega"]) else "")
         for factor, row in model.reliability.iterrows()
         if row["items"] > 1
     ]
     if not scales or model.scales or not model.interpretable:
         return ""
-    omega = " (with McDonald's ω)" if (model.reliability["items"] > 2).any() else ""
+    omega = " (with McDonald's ω)" if model.reliability["omega"].notna().any() else ""
     basis = ", computed from the answers as scored," if model.ordinal else ""
     return f"Cronbach's α{omega}{basis} was {listing(scales)}."
 

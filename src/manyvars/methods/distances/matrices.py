@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
-from scipy.sparse.linalg import eigsh
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from manyvars.errors import UserError
 from manyvars.methods._shared.checks import require_numbers
@@ -29,8 +29,12 @@ def leading(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         values, vectors = eigh(matrix)
     else:
         start = np.random.default_rng(0).normal(size=len(matrix))
+        # ARPACK's tolerance is relative, so it never settles on an eigenvalue of 0. Lift them all.
+        lift = np.abs(matrix.diagonal()).sum()
+        lifted = LinearOperator(matrix.shape, lambda v: matrix @ v + lift * v, dtype=float)
         with one_thread():
-            values, vectors = eigsh(matrix, count, which="LA", v0=start)
+            values, vectors = eigsh(lifted, count, which="LA", v0=start)
+        values -= lift
     return values[::-1][:count], vectors[:, ::-1][:, :count]
 
 
