@@ -8,6 +8,7 @@ from support import REFERENCE, assert_close, r_fit, r_table
 
 from manyvars import UserError, datasets
 from manyvars.methods import ca
+from manyvars.methods.ca import totals
 
 CAITHNESS = datasets.caithness()
 SMOKE, CHILDREN = (
@@ -98,6 +99,60 @@ def test_a_total_under_any_name_is_left_out_unless_chance_could_have_made_it():
     assert "All eyes" not in ca.fit(rounded).counts.index
     assert len(ca.fit(rounded.rename({"All eyes": "All of the time"})).counts) == 5
     assert len(ca.fit(pd.DataFrame([[1, 4], [5, 2], [6, 6]])).counts) == 3
+
+
+def with_subtotals(table, sizes, below):
+    """The table cut into blocks, each with its sum, and the sum of all, under plain labels."""
+    blocks = [table[end - size : end] for size, end in zip(sizes, np.cumsum(sizes), strict=True)]
+    step = -1 if below else 1
+    summed = [
+        pd.concat([block.sum().to_frame(f"region {i}").T, block][::step])
+        for i, block in enumerate(blocks)
+    ]
+    return pd.concat([table.sum().to_frame("land").T, pd.concat(summed)][::step])
+
+
+PLACES = pd.DataFrame(np.random.default_rng(1).integers(40, 400, (9, 5))).rename(index="p{}".format)
+
+
+@pytest.mark.parametrize("below", [False, True])
+@pytest.mark.parametrize("sizes", [(4, 5), (2, 3, 4), (3, 1, 5)])
+def test_subtotals_count_no_case_twice(sizes, below):
+    table, plain = with_subtotals(PLACES, sizes, below), ca.fit(PLACES)
+    for model in (ca.fit(table), ca.fit(table.T)):
+        assert model.n == PLACES.sum(axis=None)
+        assert_close(model.eigenvalues, plain.eigenvalues)
+        assert "'land'" in model.flags[0]
+
+
+def test_sums_of_the_top_and_bottom_answers_are_left_out():
+    table = PLACES.assign(agree=PLACES[0] + PLACES[1], disagree=PLACES[3] + PLACES[4])
+    assert ca.fit(table).counts.columns.tolist() == [0, 1, 2, 3, 4]
+
+
+def test_a_labelled_subtotal_may_be_rounded():
+    table = with_subtotals(PLACES, (4, 5), True).rename({"region 0": "North, total"})
+    table.loc["North, total"] += [1, 0, -1, 0, 1]
+    assert ca.fit(table).counts.index.equals(PLACES.index)
+
+
+@pytest.mark.parametrize("mean", [0.3, 2, 30])
+def test_no_row_of_a_random_table_is_taken_for_a_sum(mean):
+    random = np.random.default_rng(1)
+    for shape in [(3, 2), (8, 3), (40, 4), (600, 2), (600, 12)] * 10:
+        table = pd.DataFrame(random.poisson(mean, shape))
+        assert not totals.find(table).any()
+        assert not totals.find(table.sort_values(list(table))).any()
+
+
+def test_breakdowns_of_the_same_cases_get_a_map_but_no_test():
+    by_sex = pd.DataFrame([PLACES[:4].sum() + 9, PLACES[4:].sum() - 9], ["men", "women"])
+    banner = pd.concat([PLACES.sum().to_frame("Total").T, by_sex, PLACES])
+    for model in (ca.fit(banner), ca.fit(banner.T)):
+        assert (model.stacked, model.n) == (2, 2 * PLACES.sum(axis=None))
+        assert np.isnan(model.p_value)
+        assert [flag.code for flag in model.flags[:2]] == ["left_out", "stacked"]
+    assert ca.fit(PLACES).stacked == 1
 
 
 def test_flags():

@@ -129,6 +129,28 @@ def test_a_total_of_any_name_is_found_before_rows_are_left_out(saved, filter):
     assert list(read(saved(text), forms=["counts"], **filter).x.index) == ["y", "z"]
 
 
+@pytest.mark.parametrize(
+    ("filter", "kept"),
+    [
+        ({"drop_rows": "v"}, ["w", "x", "y", "z"]),
+        ({"where": "a > 1000"}, ["North", "South"]),
+        ({"drop_rows": "v,w"}, ["North", "x", "y", "z"]),
+    ],
+)
+def test_a_subtotal_stays_only_if_a_filter_takes_all_its_parts(saved, filter, kept):
+    text = """place,a,b,c
+Land,3000,2300,1900
+North,1300,1000,1100
+v,500,700,200
+w,800,300,900
+South,1700,1300,800
+x,700,600,400
+y,600,200,250
+z,400,500,150
+"""
+    assert list(read(saved(text), forms=["counts"], **filter).x.index) == kept
+
+
 def test_a_column_with_one_value_does_not_stop_a_table_of_counts(saved):
     file = saved("place,a,b,c\nx,5,7,\ny,8,3,9\nz,7,6,\nw,2,9,\n")
     assert read(file, forms=["counts"]).x["c"].tolist() == [0, 9, 0, 0]

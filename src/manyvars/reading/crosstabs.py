@@ -29,14 +29,13 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table | None:
     if label is not None and draft.ids is None:
         draft.id, draft.ids = label.name, label.values
     rows_read, passive = len(draft.rows), rows.split(draft, asked.supplementary_rows)
-    total = _total_row(draft, counts)
+    whole = pd.DataFrame({name: draft.columns[name].values for name in counts}, draft.rows)
     rows.drop(draft, options.drop_rows)
     if asked.where:
         rows.keep_where(draft, asked.where, draft.columns)
     rows.set_aside(draft, passive)
     if draft.excluded:  # without some rows, the analysis cannot tell their total from a row
-        wanted = rows.row_names(draft).astype("str").isin(passive)
-        draft.exclude(np.isin(draft.rows, total) & ~wanted, "the total of the file's other rows")
+        _exclude_totals(draft, whole, passive)
     index = rows.row_names(draft, np.ones(len(draft.rows), bool))
     x = pd.DataFrame({name: draft.columns[name].values for name in counts}, index)
     if (negative := x.columns[(x < 0).any()]).size:
@@ -76,12 +75,13 @@ def assemble(draft: Draft, asked: Request, options: Options) -> Table | None:
     )
 
 
-def _total_row(draft: Draft, counts: list[str]) -> pd.Index:
-    """The number of the row, if any, that is the sum of all others, whatever its label."""
-    from manyvars.methods.ca.counts import total_row  # which no other method should wait for
+def _exclude_totals(draft: Draft, whole: pd.DataFrame, passive: list[str]) -> None:
+    """Leave out the rows that add up rows of the `whole` file, unless none of those is left."""
+    from manyvars.methods.ca.totals import find  # which no other method should wait for
 
-    table = pd.DataFrame({name: draft.columns[name].values for name in counts}, draft.rows)
-    return total_row(table.fillna(0).clip(lower=0))
+    shaping = draft.rows[~rows.row_names(draft).astype("str").isin(passive)]
+    sums = whole.index[find(whole.fillna(0).clip(lower=0), whole.index.isin(shaping))]
+    draft.exclude(np.isin(draft.rows, sums), "a total of other rows")
 
 
 def _count_columns(

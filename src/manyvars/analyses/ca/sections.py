@@ -246,6 +246,8 @@ def _size(model: TwoWay, table: reading.Table) -> str:
 
 
 def _verdict(model: TwoWay) -> str:
+    if model.stacked > 1:
+        return f"The table counted each case {model.stacked} times, so independence was not tested."
     if np.isnan(model.p_value):
         return "The table's values were not all whole numbers, so independence was not tested."
     found = "were associated" if model.p_value < LEVEL else "showed no clear association"

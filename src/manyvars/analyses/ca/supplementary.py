@@ -14,8 +14,8 @@ from manyvars.documents import Block, Data, Figure, Heading, Table, Text
 from manyvars.messages import Flag
 from manyvars.methods._shared.checks import require_levels
 from manyvars.methods._shared.columns import categories, correlations, is_number
-from manyvars.methods.ca import Points, TwoWay
-from manyvars.methods.ca.counts import IS_TOTAL, left_out, total_row
+from manyvars.methods.ca import Points, TwoWay, totals
+from manyvars.methods.ca.counts import as_totals
 from manyvars.plots.categories import correspondence_map, qualified
 
 _MOST_LEVELS = 200
@@ -27,16 +27,16 @@ def supplementary_names(table: reading.Table) -> list[str]:
 
 
 def active(table: reading.Table) -> tuple[pd.DataFrame, list[Flag]]:
-    """What is to shape the map, without a total that counts the supplementary lines too."""
+    """What is to shape the map, without the totals that count supplementary lines too."""
     x = table.x.drop(index=table.supplementary_rows)
     if table.form != "counts" or not supplementary_names(table):
         return x, []
     whole = pd.concat([table.x, _count_columns(table.supplementary)], axis=1)
     row, column = (
-        total_row(table.x).intersection(x.index),
-        total_row(whole.T).intersection(x.columns),
+        lines.index[totals.find(lines, lines.index.isin(shaping))]
+        for lines, shaping in ((table.x, x.index), (whole.T, x.columns))
     )
-    flags = [*left_out("row", row, IS_TOTAL), *left_out("column", column, IS_TOTAL)]
+    flags = [*as_totals("row", row), *as_totals("column", column)]
     return x.drop(index=row, columns=column), flags
 
 

@@ -1,20 +1,16 @@
 """The table to analyse: counted from cases if need be, and without its totals and empty lines."""
 
-import numpy as np
 import pandas as pd
 
 from manyvars.errors import UserError
 from manyvars.messages import Flag, Setting
-from manyvars.methods._correspondence import MOST_CATEGORIES, TOTAL, ZERO, as_categories
+from manyvars.methods._correspondence import MOST_CATEGORIES, as_categories
 from manyvars.methods._shared.checks import require_names
 from manyvars.methods._shared.columns import is_number
 from manyvars.methods._shared.wording import some
+from manyvars.methods.ca import totals
 from manyvars.methods.ca.model import require_counts
 from manyvars.methods.contingency import crossed
-
-IS_TOTAL = "it is the total of the others"
-_ROUNDED = 0.01  # how far a labelled total may miss the sum of the others, relatively
-_LONG_ODDS = 1000  # against a row's being that sum by chance, for a total with another label
 
 
 def cross_table(x: pd.DataFrame) -> pd.DataFrame:
@@ -45,7 +41,7 @@ def cross_table(x: pd.DataFrame) -> pd.DataFrame:
 
 
 def trimmed(counts: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, pd.Index], list[Flag]]:
-    """The table without totals and empty lines; each side's total; and flags that name them all."""
+    """The table without totals and empty lines; each side's totals; and flags that name them."""
     if min(counts.shape) > MOST_CATEGORIES:
         raise UserError(
             f"The table has {counts.shape[0]:,} rows and {counts.shape[1]:,} columns, and the "
@@ -55,13 +51,14 @@ def trimmed(counts: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, pd.Index], li
     require_counts(counts)
     for name in counts.index[counts.index.duplicated()]:
         raise UserError(f"Two rows are named '{name}'. Rename one, or add them together.")
-    totals, found = {}, []
+    sums, found = {}, []
     for side in ("row", "column"):  # each round ends by transposing the table
         values = counts.to_numpy(float)
-        totals[side], empty = total_row(counts), values.sum(axis=1) == 0
-        found += left_out(side, totals[side], IS_TOTAL)
-        found += left_out(side, counts.index[empty], "there is no count above 0")
-        kept = ~(empty | counts.index.isin(totals[side]))
+        is_total, empty = totals.find(counts), values.sum(axis=1) == 0
+        sums[side] = counts.index[is_total]
+        found += as_totals(side, sums[side])
+        found += _left_out(side, counts.index[empty], "there is no count above 0")
+        kept = ~(empty | is_total)
         inner = values if kept.all() else values[kept]
         counts = pd.DataFrame(inner.T, counts.columns, counts.index[kept], copy=False)
     if min(counts.shape) < 2:
@@ -70,25 +67,15 @@ def trimmed(counts: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, pd.Index], li
             "columns, or two columns of categories.",
             code="too_few_columns",
         )
-    return counts, totals, found
+    return counts, sums, found
 
 
-def total_row(counts: pd.DataFrame) -> pd.Index:
-    """The row, if any, that is the sum of the others: by its label, or too exactly for chance."""
-    if len(counts) < 3:
-        return counts.index[:0]
-    values = counts.to_numpy(float)
-    largest = values.sum(axis=1).argmax()
-    own = values[largest]
-    others = values.sum(axis=0) - own
-    if TOTAL.search(str(counts.index[largest])):
-        is_total = own.any() and np.allclose(own, others, _ROUNDED)
-    else:  # two counts of about k are equal by chance less than once in √k times
-        is_total = np.allclose(own, others, ZERO) and np.log1p(own).sum() / 2 > np.log(_LONG_ODDS)
-    return counts.index[[largest] if is_total else []]
+def as_totals(side: str, names: pd.Index) -> list[Flag]:
+    """Flag these rows or columns as totals, if there are any."""
+    return _left_out(side, names, f"{'each' if len(names) > 1 else 'it'} is a total of others")
 
 
-def left_out(side: str, names: pd.Index, reason: str) -> list[Flag]:
+def _left_out(side: str, names: pd.Index, reason: str) -> list[Flag]:
     """Flag these rows or columns, if there are any."""
     what = f"{side}{'s' * (len(names) > 1)} {some(names)}"
     return (

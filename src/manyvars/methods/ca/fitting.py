@@ -11,6 +11,7 @@ from manyvars.methods._correspondence import dimension_names, require_dimensions
 from manyvars.methods.ca.counts import cross_table, trimmed
 from manyvars.methods.ca.flags import flags, is_sparse, small_expected
 from manyvars.methods.ca.model import Points, TwoWay
+from manyvars.methods.ca.totals import times_counted
 from manyvars.methods.contingency import simulated_p_value
 from manyvars.methods.model import SEED
 from manyvars.methods.signs import signs
@@ -26,7 +27,7 @@ def fit(x: pd.DataFrame, *, dimensions: int = 5, seed: int = SEED) -> TwoWay:
     ----------
     x : DataFrame
         A table of counts, with its rows' names as the index; or cases, as two columns of
-        categories. Empty rows and columns, and totals, are left out and flagged.
+        categories. Empty rows and columns, totals and subtotals are left out and flagged.
     dimensions : int, default 5
         The most dimensions to keep. Each is signed by the book's rule.
     seed : int
@@ -62,7 +63,10 @@ def fit(x: pd.DataFrame, *, dimensions: int = 5, seed: int = SEED) -> TwoWay:
         distances = np.einsum("ij,ij->i", own, own) / weights
         return Points(weights, coordinates * flips, distances.rename("squared distance"))
 
-    p_value, simulated = _independence_test(observed, n * values.sum(), seed)
+    stacked = 1 if from_cases else max(times_counted(observed), times_counted(observed.T))
+    p_value, simulated = np.nan, 0
+    if stacked == 1 and (observed == observed.round()).all():
+        p_value, simulated = _independence_test(observed, n * values.sum(), seed)
     model = TwoWay(
         counts=counts,
         eigenvalues=pd.Series(values, names, name="eigenvalue"),
@@ -70,6 +74,7 @@ def fit(x: pd.DataFrame, *, dimensions: int = 5, seed: int = SEED) -> TwoWay:
         columns=points(columns, column_masses, residuals.T),
         p_value=p_value,
         simulated=simulated,
+        stacked=stacked,
         from_cases=from_cases,
     )
     return replace(model, flags=[*left_out, *flags(model, totals)])
@@ -94,8 +99,6 @@ def _decompose(residuals: np.ndarray, dimensions: int) -> tuple[np.ndarray, np.n
 
 def _independence_test(observed: np.ndarray, statistic: float, seed: int) -> tuple[float, int]:
     """The p-value of Pearson's statistic, and the number of tables simulated to find it."""
-    if (observed != observed.round()).any():
-        return np.nan, 0
     if observed.size <= _MOST_SIMULATED and is_sparse(*small_expected(observed)):
         return simulated_p_value(observed, statistic, _TABLES, seed), _TABLES
     return float(chdtrc((len(observed) - 1) * (observed.shape[1] - 1), statistic)), 0

@@ -30,7 +30,7 @@ _MAKERS = 3  # the most points that are said to make a dimension
 def flags(model: TwoWay, totals: dict[str, pd.Index]) -> list[Flag]:
     """Flag a total, non-counts, small counts, chance, blocks, ties and arches.
 
-    `totals` names the row and the column that were left out as totals.
+    `totals` names the rows and the columns that were left out as totals.
     """
     found = [*_wider_total(model), *_not_counts(model), *_small(model)]
     found += [*_chance(model), *_blocks(model)]
@@ -84,7 +84,14 @@ def _not_counts(model: TwoWay) -> Iterator[Flag]:
                 f"{side}s all get the same weight, whatever their size, and a test of "
                 "independence means nothing. Use the counts if you have them.",
             )
-    if np.isnan(model.p_value):
+    if model.stacked > 1:
+        yield Flag(
+            "stacked",
+            f"The table seems to hold {model.stacked} breakdowns of the same cases, such as by sex "
+            "and by age. The map shows them together, but there is no test of independence, since "
+            f"each case counts {model.stacked} times. For a test, analyse one breakdown at a time.",
+        )
+    elif np.isnan(model.p_value):
         yield Flag(
             "not_counts",
             "Some values are not whole numbers, so there is no test of independence. The map is "

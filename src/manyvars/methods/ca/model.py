@@ -75,9 +75,12 @@ class TwoWay(Transformer):
     rows, columns : Points
         Masses, coordinates, contributions and cos².
     p_value : float
-        Of the chi-square test of independence. It is missing unless the counts are whole numbers.
+        Of the chi-square test of independence. It is missing unless the counts are whole numbers,
+        and count each case once.
     simulated : int
         The number of random tables behind `p_value`, or 0 if it is from the chi-square law.
+    stacked : int
+        How many breakdowns of the same cases the table holds. Usually 1.
     from_cases : bool
         Whether the table was made from two columns of categories.
     """
@@ -88,6 +91,7 @@ class TwoWay(Transformer):
     columns: Points
     p_value: float
     simulated: int
+    stacked: int
     from_cases: bool
 
     @property
