@@ -188,6 +188,14 @@ def test_the_option_log_reads_as_the_logarithm_in_a_formula_does():
         assert "mean of brain was multiplied by 1.68 for each doubling of body" in found.text
 
 
+def test_a_logged_response_is_not_advised_to_be_logged():
+    random = np.random.default_rng(1)
+    x = random.normal(size=300)
+    rows = pd.DataFrame({"x": x, "y": np.exp(np.exp(x / 2 + random.normal(size=300) / 2))})
+    assert "logarithms" in [flag.code for flag in report(rows, response="y").flags]
+    assert "logarithms" not in [flag.code for flag in report(rows, response="y", log="y").flags]
+
+
 def test_a_collinear_column_is_refused_with_a_formula_that_works():
     data = pd.read_csv(BIRTHWT)[["bwt", "age", "race"]]
     data = data.assign(race=data["race"].map(" wbo".__getitem__), white=data["race"] == 1)

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from statsmodels.formula.api import ols
 from statsmodels.stats.diagnostic import het_breuschpagan
 from support import CLOSED_FORM, ITERATED, REFERENCE, assert_close, r_fit, r_table
 
@@ -294,3 +295,26 @@ def test_imputed_responses_have_no_residuals():
     x = rows.loc[seen, ["Wind", "Temp"]].assign(constant=1)
     theirs = het_breuschpagan(model.rows["residuals"][seen], x)[1]
     assert_close(model.statistics["breusch_pagan_p"], theirs)
+
+
+@pytest.mark.parametrize("method", [regression, logistic])
+def test_imputed_responses_do_not_hide_a_curve(method):
+    """With only the response missing, the tests are those of the complete rows."""
+    rows = datasets.airquality()[["Ozone", "Wind", "Temp"]]
+    if method is logistic:
+        rows["Ozone"] = (rows["Ozone"] > 30).astype(float).where(rows["Ozone"].notna())
+    imputed = method.fit(rows, formula="Ozone ~ Wind + Temp", impute=True, imputations=3)
+    complete = method.fit(rows.dropna(), formula="Ozone ~ Wind + Temp")
+    assert len(imputed.additions) == 3
+    assert_close(imputed.additions["p_value"], complete.additions["p_value"], TOLERANCE[method])
+
+
+def test_new_rows_get_robust_limits_where_the_spread_is_uneven():
+    random = np.random.default_rng(1)
+    x = random.uniform(1, 10, 200)
+    rows = pd.DataFrame({"x": x, "y": np.exp(x / 4 + x**2 / 50 * random.normal(size=200))})
+    model = regression.fit(rows, formula="log(y) ~ x")
+    theirs = ols("np.log(y) ~ x", rows).fit(cov_type="HC3", use_t=True).get_prediction(rows.head())
+    found, robust = model.predictions(rows.head()), ["robust_conf_low", "robust_conf_high"]
+    assert_close(found[robust], theirs.conf_int())
+    assert_close(found[list(model.shown_predictions)[1:3]], np.exp(theirs.conf_int()))

@@ -1,6 +1,7 @@
 """The sections of a linear regression's report."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -40,7 +41,10 @@ def request(settings: Settings) -> dict:
 
 def fit(table: reading.Table, settings: Settings) -> Regression:
     """Fit the model."""
-    return with_logs(regression.fit(table.x, table.y, **arguments(table, settings)), table)
+    model = with_logs(regression.fit(table.x, table.y, **arguments(table, settings)), table)
+    if model.design.formula.left.key in table.logged:  # the fit may advise the logarithm it has
+        return replace(model, flags=[flag for flag in model.flags if flag.code != "logarithms"])
+    return model
 
 
 def variables(model: Regression, table: reading.Table) -> Iterator[Block]:

@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from manyvars.errors import UserError
 from manyvars.methods._glm.estimates import Estimates, pooled
-from manyvars.methods._glm.fits import Fit, deleted_residuals
+from manyvars.methods._glm.fits import Fit, Solver, deleted_residuals
 from manyvars.methods._glm.flags import FEW_CLUSTERS
 from manyvars.methods._shared.rows import blocks
-from manyvars.methods.design import Design, Variable, gram
+from manyvars.methods.design import Design, Variable, gram, orthogonalise
 
 MOST_CROSSED = 10  # with more main effects than this, interactions are not tested
 MOST_ADDED = 20  # coefficients in an interaction that is tested
@@ -38,19 +39,33 @@ class _Step(NamedTuple):
     gain: float  # the share of the deviance removed
 
 
-def tests(fits: Sequence[Fit], robust: bool) -> pd.DataFrame:
+def tests(fits: Sequence[Fit], solve: Solver, robust: bool) -> pd.DataFrame:
     """For each addition: `kind`, `variables`, `df`, `p_value`, and its `gain` in deviance.
 
     `robust` tests take their errors from a sandwich, so an uneven spread cannot pass for a curve.
     """
     candidates = _candidates(fits[0].basis.design, fits[0].rows)
     rows = []
-    steps = [list(_steps(fit, candidates, robust)) for fit in fits[:MOST_IMPUTATIONS]]
+    try:
+        steps = [list(_steps(fit, candidates, robust)) for fit in _recorded(fits, solve)]
+    except UserError:  # the rows with a response cannot carry the model, so nothing is tested
+        candidates, steps = [], []
     for candidate, *found in zip(candidates, *steps, strict=True):
         if all(found) and len({len(estimates.values) for estimates, _ in found}) == 1:
             test = pooled([estimates for estimates, _ in found]).test()
             rows.append((*candidate, test.df, test.p_value, np.mean([gain for _, gain in found])))
     return pd.DataFrame(rows, columns=["kind", "variables", "df", "p_value", "gain"]).dropna()
+
+
+def _recorded(fits: Sequence[Fit], solve: Solver) -> Iterator[Fit]:
+    """The fits without the imputed responses, which follow the model and so hide its faults."""
+    sample, basis = fits[0].sample, fits[0].basis
+    if (seen := sample.responded).all():
+        yield from fits[:MOST_IMPUTATIONS]
+        return
+    for fit in fits[: 1 if sample.data[seen].notna().all(axis=None) else MOST_IMPUTATIONS]:
+        part = sample.part(fit.rows, seen)
+        yield solve(part, part.data, orthogonalise(basis.design, part.data, basis))
 
 
 def _candidates(design: Design, rows: pd.DataFrame) -> list[Addition]:

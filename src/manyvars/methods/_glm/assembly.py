@@ -49,7 +49,8 @@ def shared_fields(
 ) -> dict[str, Any]:
     """Check the fits for overlap, curves and influence, and give the fields of any model."""
     first, sample = fits[0], fits[0].sample
-    tried, vif = additions.tests(fits, uneven or sample.surveyed), predictors.inflation(first.basis)
+    tried = additions.tests(fits, solve, uneven or sample.surveyed)
+    vif = predictors.inflation(first.basis)
     curved = [variable.key for (variable,) in flags.significant(tried, "square")["variables"]]
     return {
         "coefficients": coefficients,

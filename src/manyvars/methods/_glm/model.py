@@ -109,12 +109,14 @@ class GeneralisedLinear(Predictor):
     def _predict(self, x: pd.DataFrame) -> pd.Series:
         return self._predictions(x)["predicted"]
 
-    def _linear_predictor(self, x: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+    def _linear_predictor(
+        self, x: pd.DataFrame, estimates: Estimates | None = None
+    ) -> tuple[pd.DataFrame, np.ndarray]:
         """With its interval; and its value in each completion, if new rows had to be imputed."""
         if x.notna().all(axis=None):
-            table = self.linear(self.design.matrix(x))
+            table = self.linear(self.design.matrix(x), estimates)
             return table, table["estimate"].to_numpy()[None]
-        each = [self.linear(self.design.matrix(rows)) for rows in self._completions(x)]
+        each = [self.linear(self.design.matrix(rows), estimates) for rows in self._completions(x)]
         values, errors, df = (
             np.array([t[c] for t in each]) for c in ("estimate", "std_error", "df")
         )

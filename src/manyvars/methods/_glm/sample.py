@@ -106,11 +106,13 @@ class Sample:
 
     def complete_cases(self) -> "Sample":
         """The complete rows alone, coded in the same way."""
-        kept = self.data.notna().all(axis=1).to_numpy()
+        return self.part(self.data, self.data.notna().all(axis=1).to_numpy())
+
+    def part(self, table: pd.DataFrame, kept: np.ndarray) -> "Sample":
+        """Some complete rows of the data, or of one completion, as a sample of their own."""
         weights, clusters = (s if s is None else s[kept] for s in (self.weights, self.clusters))
         require_survey(weights, clusters, kept.sum())
-        rows = self.data[kept]
-        return replace(self, data=rows, weights=weights, clusters=clusters, imputations=None)
+        return replace(self, data=table[kept], weights=weights, clusters=clusters, imputations=None)
 
 
 def learn_like(formula: Formula, model: Design, rows: pd.DataFrame) -> Design:

@@ -149,11 +149,12 @@ class Design:
         return np.exp(own) if logged and own is not None else own
 
     def in_own_units(self, table: pd.DataFrame) -> pd.DataFrame:
-        """A prediction and one or two pairs of limits, with any transformation undone."""
+        """A prediction and its pairs of limits, with any transformation undone."""
         if not self.has_own_units:
             return table
         own = np.array(self.own_units(table.to_numpy()))
-        own[:, 1:3], own[:, 3:] = np.sort(own[:, 1:3]), np.sort(own[:, 3:])  # 1/y swaps the limits
+        for low in range(1, own.shape[1], 2):
+            own[:, low : low + 2].sort()  # 1/y swaps the limits
         return pd.DataFrame(own, table.index, table.columns)
 
     def _coded(self, variable: Variable, rows: pd.DataFrame) -> np.ndarray:

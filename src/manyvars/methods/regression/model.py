@@ -20,7 +20,8 @@ class Regression(GeneralisedLinear):
 
     `predict` gives the left side of the formula, as R does. `predictions` adds 95% limits for the
     mean (`conf_low`, `conf_high`) and for one new row (`pred_low`, `pred_high`) and, if the
-    response was transformed, all five again in its own units (`original_predicted`, ...).
+    response was transformed, all five again in its own units (`original_predicted`, ...). If the
+    spread is `uneven`, `robust_conf_low` and `robust_conf_high` are HC3 limits for the mean.
 
     Attributes
     ----------
@@ -104,15 +105,17 @@ class Regression(GeneralisedLinear):
         if self.design.has_own_units:
             name, units = str(response.columns[0]), " These are in the data's own units."
         return (
-            f"Each has its predicted {literal(name)}, a 95% interval for the typical value of such "
-            f"rows, and a wider one for the row itself.{units}{self._imputed_note}"
+            f"Each has its predicted {literal(name)}, a {'robust ' * self.uneven}95% interval for "
+            f"the typical value of such rows, and one for the row itself.{units}"
+            f"{self._imputed_note}"
         )
 
     @property
     def shown_predictions(self) -> dict[str, str]:
         """The columns of `predictions` that a report shows, with their headers."""
         prefix = "original_" if self.design.has_own_units else ""
-        headers = {"predicted": "Predicted", "conf_low": "Typical, from", "conf_high": "to"}
+        conf = "robust_conf" if self.uneven else "conf"
+        headers = {"predicted": "Predicted", f"{conf}_low": "Typical, from", f"{conf}_high": "to"}
         headers |= {"pred_low": "This row, from", "pred_high": "to"}
         return {prefix + name: header for name, header in headers.items()}
 
@@ -132,6 +135,9 @@ class Regression(GeneralisedLinear):
         table = table.assign(
             pred_low=mean["estimate"] - margin, pred_high=mean["estimate"] + margin
         )
+        if self.uneven:
+            robust = self._linear_predictor(x, self.preferred)[0][["conf_low", "conf_high"]]
+            table = table.join(robust.add_prefix("robust_"))
         if not self.design.has_own_units:
             return table
         return table.join(self.design.in_own_units(table).add_prefix("original_"))
