@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import MDS, ClassicalMDS
-from support import REFERENCE, assert_close, r_fit, r_table
+from support import ITERATED, REFERENCE, assert_close, r_fit, r_table
 
 from manyvars import UserError, datasets
 from manyvars.methods import mds, outlines
@@ -152,6 +152,11 @@ def test_given_distances_match_r(name):
     assert_close(result.coordinates, r_table(case, "coordinates"), signs=True)
     assert_close(result.goodness_of_fit, r_fit(case)["goodness_of_fit"])
     assert mds.from_distances(distances, nonmetric=True).stress < r_fit(case)["stress"] + 1e-6
+
+
+def test_identical_rows_do_not_stop_the_descent():
+    found = mds.fit(load("biopsy").head(400), nonmetric=True)
+    assert found.stress < r_fit("biopsy-nonmetric")["stress"] * (1 + ITERATED)
 
 
 def test_a_nonmetric_map_needs_only_the_order_of_the_distances():

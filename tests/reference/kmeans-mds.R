@@ -17,3 +17,8 @@ for (name in names(sets)) {
     analyse("mds", x, file.path("tables", paste0(name, "-", metric)), metric = metric)
   }
 }
+
+# A non-metric map of many rows, some of them identical.
+apart <- dist(scale(head(sets$biopsy, 400)))
+ordinal <- vegan::monoMDS(apart, cmdscale(apart), maxit = 500, sratmax = 1 - 1e-9, sfgrmin = 1e-9)
+write_tables(list(fit = fit_table(stress = ordinal$stress)), file.path("tables", "biopsy-nonmetric"))
