@@ -47,6 +47,11 @@ def test_tables_match_r(case):
     assert_close(tables["fit"].set_index("statistic")["value"][r_fit(case).index], r_fit(case))
 
 
+def test_tied_gower_distances_merge_as_in_r():
+    expected = r_table("trial-gower", "merges")["height"]
+    assert_close(hclust.fit(load("trial")).tree[:, 2], expected)
+
+
 @pytest.mark.parametrize("name", ["roads", "voting"])
 def test_given_distances_match_r(name):
     distances, case = getattr(datasets, name)(), f"{name}-distances"

@@ -19,9 +19,11 @@ from manyvars.methods._shared.columns import categories, is_number, moments
 from manyvars.methods._shared.rows import blocks, distinct
 from manyvars.methods.distances.matrices import checked, components, double_centred, from_products
 
-METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "gower": "cityblock"}  # SciPy's
+METRICS = ("euclidean", "manhattan", "gower")
+_IN_SCIPY = {"euclidean": "euclidean", "manhattan": "cityblock"}
 MAX_LEVELS = 100
 _PRODUCT_COLUMNS = 30  # with more, Euclidean distances come quicker from a matrix product
+_CACHED = 32_768  # distances that are worked on together, and stay in the processor's cache
 _CANCELLED = 1e-5  # of two points' squared lengths: a smaller squared distance has lost its digits
 
 
@@ -43,6 +45,8 @@ class Space:
         The categories of each categorical column.
     matrix : ndarray or None
         The given distances.
+    summed : tuple of int
+        The coordinates in the table's own order, in which Gower's distance adds them up.
     """
 
     metric: str
@@ -52,6 +56,7 @@ class Space:
     scale: np.ndarray
     levels: dict[Hashable, pd.Index] = field(default_factory=dict)
     matrix: np.ndarray | None = None
+    summed: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, x: pd.DataFrame, metric: str = "euclidean", standardise: bool = True) -> "Space":
@@ -113,27 +118,34 @@ class Space:
             return self.matrix.take(first[:, 0], axis=0).take(second[:, 0], axis=1)
         if self._is_wide_euclidean:
             return _by_products(first, second)
-        if not self.nominal:
-            return cdist(first, second, METRICS[self.metric])
-        split = len(self.centre)
-        distances = cdist(first[:, split:], second[:, split:], "hamming")
-        distances *= self.nominal / len(self.columns)
-        for rows in blocks(len(first) if split else 0, 256):
-            distances[rows] += cdist(first[rows, :split], second[:, :split], "cityblock")
-        return distances
+        if self.metric == "gower":
+            return self._gower(first, second)
+        return cdist(first, second, _IN_SCIPY[self.metric])
+
+    def _gower(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Add the columns' shares in the order of R's `daisy`, since rounding settles ties."""
+        sums, across = np.zeros((len(first), len(second))), np.ascontiguousarray(second.T)
+        for rows in blocks(len(first), 1 + _CACHED // max(len(second), 1)):
+            total, share = sums[rows], np.empty_like(sums[rows])
+            for j in self.summed:
+                if j < len(self.centre):
+                    total += np.abs(np.subtract(first[rows, j, None], across[j], share), share)
+                else:
+                    total += first[rows, j, None] != across[j]
+        return np.divide(sums, len(self.columns), sums)
 
     def paired(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Give the distance from each of the first points to the second in the same place."""
         if self.matrix is not None:
             return self.matrix[first[:, 0], second[:, 0]]
         numbers, codes = np.split(first - second, [len(self.centre)], axis=1)
-        power = 2 if self.metric == "euclidean" else 1
-        return np.linalg.norm(numbers, power, axis=1) + (codes != 0).sum(axis=1) / first.shape[1]
+        sums = np.linalg.norm(numbers, 2 if self.metric == "euclidean" else 1, axis=1)
+        return (sums + (codes != 0).sum(axis=1)) / (len(self.summed) or 1)
 
     def pairs(self, points: np.ndarray) -> np.ndarray:
         """Give the distance within each pair of points, in SciPy's condensed order."""
-        if self.is_plain and not self._is_wide_euclidean:
-            return pdist(points, METRICS[self.metric])
+        if self.metric in _IN_SCIPY and not self._is_wide_euclidean:
+            return pdist(points, _IN_SCIPY[self.metric])
         n, done = len(points), 0
         distances = np.empty(n * (n - 1) // 2)
         for rows in blocks(n, 128):
@@ -224,7 +236,8 @@ def _gower_space(x: pd.DataFrame, standardise: bool) -> Space:
     values = numbers.to_numpy(float)
     ranges = np.r_[np.ptp(values, axis=0), [len(levels[name]) - 1 for name in ordered]]
     lowest = np.r_[values.min(axis=0), np.zeros(len(ordered))]
-    return Space("gower", False, columns, lowest, ranges * len(columns), levels)
+    summed = tuple(pd.Index(columns).get_indexer(x.columns))
+    return Space("gower", False, columns, lowest, ranges, levels, summed=summed)
 
 
 def _codes(column: pd.Series, levels: pd.Index) -> np.ndarray:
