@@ -267,6 +267,14 @@ def test_a_category_within_one_cluster_is_flagged_and_suggests_no_interaction():
     assert [flag.code for flag in model.flags] == ["few_clusters", "confined_levels"]
 
 
+@pytest.mark.parametrize("formula", ["visit ~ age", "score ~ factor(person)"])
+def test_a_model_that_fits_every_clusters_mean_is_refused(formula):
+    rows = pd.DataFrame({"person": np.repeat(range(12), 4), "visit": [1, 2, 3, 4] * 12})
+    rows = rows.assign(age=rows["person"] ** 2, score=np.random.default_rng(0).normal(size=48))
+    with pytest.raises(UserError, match="mean of every cluster"):
+        regression.fit(rows, formula=formula, clustered_by=rows["person"])
+
+
 def test_an_uneven_spread_does_not_pass_for_a_curve():
     """The classical F test of the square rejects in most of these straight-line samples."""
     random, alarms = np.random.default_rng(1), 0

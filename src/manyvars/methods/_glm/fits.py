@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from manyvars.errors import UserError
 from manyvars.methods._glm.estimates import Estimates, pooled
 from manyvars.methods._glm.sample import Sample
 from manyvars.methods._shared.rows import blocks
@@ -14,6 +15,7 @@ from manyvars.methods._shared.sphering import squared_lengths
 from manyvars.methods.design import Basis, Design, orthogonalise
 
 _ALONE = 1 - 1e-10  # a leverage of 1, but for rounding
+_CANCELLED = 1e-20  # of the scores' sum of squares: cluster totals below this are rounding error
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,16 @@ class Fit:
         """With the model's own covariance or, for a survey, that of R's `survey::svyglm`."""
         if not self.sample.surveyed:
             return Estimates(self.coefficients, self.bread * (self.dispersion or 1), self.df())
-        meat = self.sample.meat(self.basis.q * self.weighted_residuals[:, None])
+        scores = self.basis.q * self.weighted_residuals[:, None]
+        meat, clusters = self.sample.meat(scores), self.sample.clusters
+        if clusters is not None and meat.trace() < _CANCELLED * np.vdot(scores, scores):
+            raise UserError(
+                f"The model fits the mean of every cluster of '{clusters.name}' exactly, so the "
+                "clusters show no error. Either the response is fixed by the design, as a visit's "
+                "number is, or the predictors identify the clusters. Check both.",
+                code="exact_fit",
+                columns=[clusters.name],
+            )
         return Estimates(self.coefficients, self.bread @ meat @ self.bread, self.df(), True)
 
 
