@@ -16,6 +16,7 @@ from manyvars.methods._clustering.result import (
 )
 from manyvars.methods._shared.checks import require_numbers, require_rows
 from manyvars.methods._shared.rows import blocks, distinct, triangle
+from manyvars.methods._shared.threads import one_thread
 from manyvars.methods.distances import Space
 from manyvars.methods.kmeans import checks, search
 from manyvars.methods.kmeans.descent import Rows, means
@@ -63,6 +64,7 @@ class KMeans(Partitions):
         return pd.Series(distances.argmin(axis=1) + 1, x.index, "Int64")
 
 
+@one_thread()
 def fit(
     x: pd.DataFrame, *, clusters: int | None = None, standardise: bool = True, seed: int = SEED
 ) -> KMeans:
@@ -117,6 +119,7 @@ def fit(
     return model
 
 
+@one_thread()
 def elbow(x: pd.DataFrame, k_max: int = USUAL_K, seed: int = SEED) -> pd.Series:
     """Find the least within-cluster sum of squares for each number of clusters.
 

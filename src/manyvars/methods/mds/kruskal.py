@@ -74,7 +74,7 @@ def solve(distances: np.ndarray, classical: np.ndarray, seed: int) -> np.ndarray
         pdist(points, out=on_map)
         np.subtract(on_map, order.disparities(on_map, errors), out=errors)
         size = on_map @ on_map
-        value = errors @ errors / size
+        value = float(errors @ errors / size)
         np.divide(errors, np.add(on_map, _TOGETHER, out=on_map), out=errors)
         pulls = _times(errors, np.c_[points, np.ones(len(points))])
         centred = len(points) * points - points.sum(axis=0)
