@@ -86,7 +86,8 @@ def _execute(
         return done.notebook
 
     runs, jobs = {}, {}
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    # A kernel often waits for its next cell, so one more than the cores keeps them busy.
+    pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, 8))
     try:
         longest_first = sorted(stale, key=lambda path: -path.stat().st_size)
         jobs = {pool.submit(run, path): path for path in longest_first}
