@@ -5,6 +5,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from manyvars import UserError, check_parameters
+from manyvars.homework import papers
 
 CELL = """\
 # any of: age, sex,
@@ -29,6 +30,7 @@ def run():
     yield lambda old, new: shell.run_cell(CELL.replace(old, new), store_history=True).raise_error()
     shell.restore_sys_module_state()
     InteractiveShell.clear_instance()
+    papers._shell.cache_clear()  # it would go on using the shell that has just been dropped
 
 
 @pytest.mark.parametrize(
