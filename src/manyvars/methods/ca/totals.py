@@ -46,9 +46,8 @@ def _totals(
     largest = rows[keys[rows].argmax()]
     if np.isclose(2 * keys[largest], keys[rows].sum(), _ROUNDED):
         own, others = values[largest], rows[rows != largest]
-        slack = _ROUNDED if _is_labelled(labels[[largest]])[0] else ZERO
-        is_sum = np.allclose(own, values[others].sum(axis=0), slack)
-        if is_sum and (slack == _ROUNDED or _beats_chance(own, 1)):
+        is_named = _is_labelled(labels[[largest]])[0]
+        if _is_sum(own, values[others], is_named) and (is_named or _beats_chance(own, 1)):
             yield largest, others
             return
     for way in (rows, rows[::-1]):
@@ -58,12 +57,15 @@ def _totals(
         sums = []
         for i in np.flatnonzero(labelled | is_exact):
             total, parts = way[places[i]], way[starts[i] : ends[i]]
-            slack = _ROUNDED if labelled[i] else ZERO
-            if np.allclose(values[total], values[parts].sum(axis=0), slack):
+            if _is_sum(values[total], values[parts], labelled[i]):
                 sums.append((total, parts))
         # A repeated row is a subtotal of one part only where most such sums have more parts.
         longer = [(total, parts) for total, parts in sums if len(parts) > 1]
         yield from sums if 2 * len(longer) > len(sums) else longer
+
+
+def _is_sum(total: np.ndarray, parts: np.ndarray, is_labelled: bool) -> bool:
+    return np.allclose(total, parts.sum(axis=0), _ROUNDED if is_labelled else ZERO)
 
 
 def _runs(keys: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -140,7 +140,9 @@ class Space:
             return self.matrix[first[:, 0], second[:, 0]]
         numbers, codes = np.split(first - second, [len(self.centre)], axis=1)
         sums = np.linalg.norm(numbers, 2 if self.metric == "euclidean" else 1, axis=1)
-        return (sums + (codes != 0).sum(axis=1)) / (len(self.summed) or 1)
+        if self.metric == "gower":
+            return (sums + (codes != 0).sum(axis=1)) / len(self.columns)
+        return sums
 
     def pairs(self, points: np.ndarray) -> np.ndarray:
         """Give the distance within each pair of points, in SciPy's condensed order."""
