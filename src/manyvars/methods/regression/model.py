@@ -104,10 +104,10 @@ class Regression(GeneralisedLinear):
         name, units = response.name, ""
         if self.design.has_own_units:
             name, units = str(response.columns[0]), " These are in the data's own units."
+        typical, own = ("a robust", "a classical one") if self.uneven else ("a", "one")
         return (
-            f"Each has its predicted {literal(name)}, a {'robust ' * self.uneven}95% interval for "
-            f"the typical value of such rows, and one for the row itself.{units}"
-            f"{self._imputed_note}"
+            f"Each has its predicted {literal(name)}, {typical} 95% interval for the typical value "
+            f"of such rows, and {own} for the row itself.{units}{self._imputed_note}"
         )
 
     @property
